@@ -1,0 +1,114 @@
+//! A bent mesh in memory.
+
+use crate::bend::{Attribute, BendSet, FEWER_VERTICES, VertexLayout};
+use crate::error::{Error, Result, check_size};
+use crate::mesh::{Mesh, MeshData, Primitive};
+
+/// The most vertices that one call keeps in memory: 4 GB of them, with tangents.
+const MAX_BAKED_VERTICES: u64 = 100_000_000;
+
+/// The vertices of a bend: copy after copy, each in the source's vertex order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Baked {
+    /// The point that the positions are relative to.
+    pub origin: [f64; 3],
+    /// How many copies of the mesh there are.
+    pub copies: usize,
+    /// Positions.
+    pub positions: Vec<[f32; 3]>,
+    /// Unit normals.
+    pub normals: Vec<[f32; 3]>,
+    /// Unit tangents and their handedness; empty if the mesh has none.
+    pub tangents: Vec<[f32; 4]>,
+    mesh: Mesh,
+    pub(super) spline_length: f64,
+}
+
+impl Baked {
+    /// An empty result for each bend of the set. Refuses before allocating if they are too large.
+    pub(super) fn with_room_for(set: &BendSet) -> Result<Vec<Self>> {
+        let views = set.bends().map(|bend| set.baked_view(bend)).collect::<Result<Vec<_>>>()?;
+        let total = views.iter().fold(0, |total, view| view.vertex_count().saturating_add(total));
+        check_size("the number of baked vertices", total, MAX_BAKED_VERTICES, FEWER_VERTICES)?;
+        let empty = |view: &crate::bend::BendView| {
+            let count = view.vertex_count() as usize;
+            Ok(Self {
+                origin: view.origin.to_array(),
+                copies: count / view.mesh.vertex_count(),
+                positions: with_capacity(count)?,
+                normals: with_capacity(count)?,
+                tangents: with_capacity(if view.mesh.data().tangents.is_empty() { 0 } else { count })?,
+                mesh: view.mesh.clone(),
+                spline_length: view.table.length,
+            })
+        };
+        views.iter().map(empty).collect()
+    }
+
+    pub(super) fn wants_tangents(&self) -> bool {
+        !self.mesh.data().tangents.is_empty()
+    }
+
+    pub(super) fn extend(&mut self, layout: &VertexLayout, bytes: &[u8]) {
+        self.positions.extend(read::<[f32; 3]>(layout, Attribute::Position, bytes));
+        self.normals.extend(read::<[f32; 3]>(layout, Attribute::Normal, bytes));
+        if self.wants_tangents() {
+            self.tangents.extend(read::<[f32; 4]>(layout, Attribute::Tangent, bytes));
+        }
+    }
+
+    /// The mesh that was bent.
+    pub fn mesh(&self) -> &Mesh {
+        &self.mesh
+    }
+
+    /// The whole bent mesh: these vertices, with the source's UVs, colours and triangles repeated for
+    /// each copy. Each primitive holds its triangles of all the copies.
+    pub fn into_mesh_data(self) -> Result<MeshData> {
+        let source = self.mesh.data();
+        let per_copy: u64 = source.primitives.iter().map(|primitive| primitive.indices.len() as u64).sum();
+        let count = per_copy.saturating_mul(self.copies as u64);
+        check_size("the number of baked indices", count, 8 * MAX_BAKED_VERTICES, FEWER_VERTICES)?;
+        let mut data = MeshData {
+            uv_sets: source.uv_sets.iter().map(|uvs| uvs.repeat(self.copies)).collect(),
+            colors: source.colors.repeat(self.copies),
+            indices: with_capacity(count as usize)?,
+            primitives: Vec::new(),
+            positions: self.positions,
+            normals: self.normals,
+            tangents: self.tangents,
+        };
+        for Primitive { indices, material } in &source.primitives {
+            let start = data.indices.len() as u32;
+            for base in (0..self.copies).map(|copy| (copy * source.positions.len()) as u32) {
+                data.indices.extend(
+                    source.indices[indices.start as usize..indices.end as usize]
+                        .iter()
+                        .map(|index| base + index),
+                );
+            }
+            data.primitives.push(Primitive::new(start..data.indices.len() as u32, *material));
+        }
+        Ok(data)
+    }
+}
+
+/// One attribute of each vertex; nothing if the layout lacks it.
+pub(super) fn read<'a, T: bytemuck::Pod>(
+    layout: &VertexLayout,
+    attribute: Attribute,
+    bytes: &'a [u8],
+) -> impl Iterator<Item = T> + 'a {
+    let (offset, bytes) = layout.offset(attribute).map_or((0, &[][..]), |offset| (offset as usize, bytes));
+    let vertices = bytes.chunks_exact(layout.stride() as usize);
+    vertices.map(move |vertex| bytemuck::pod_read_unaligned(&vertex[offset..offset + size_of::<T>()]))
+}
+
+fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    values
+        .try_reserve_exact(count)
+        .map_err(|_| Error::OutOfMemory { bytes: count as u64 * size_of::<T>() as u64 })?;
+    Ok(values)
+}

@@ -1,0 +1,102 @@
+//! Deciding which cells of a blended index can be blended.
+//!
+//! How far a knot's sample is from the blend of its two neighbours measures the second derivative
+//! there, and so the error of blending in the cells beside it. A cell that would miss the
+//! tolerance, or that holds a node, gets an exact sample for each of its groups instead.
+
+use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
+
+use super::BendView;
+use super::fill::Placement;
+use super::sample::Sample;
+use crate::mesh::Cells;
+
+/// Of the copy's extent: a quarter of what the result is allowed.
+const POSITION_TOLERANCE: f32 = 1.25e-5;
+/// In scene units: a quarter of the 2 mm allowed on a long road.
+const POSITION_CEILING: f32 = 5e-4;
+/// In radians: a quarter of the 0.25° allowed.
+const ANGLE_TOLERANCE: f32 = 1e-3;
+
+/// Sets `exact` on the knot of each cell that cannot be blended.
+pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &Cells, knots: &mut [Sample]) {
+    let (min, max) = align_and_measure(knots);
+    let floor = 1.25e-7 * view.table.length as f32;
+    let tolerance = (POSITION_TOLERANCE * min.distance(max)).min(POSITION_CEILING).max(floor);
+    let sections = view.mesh.sections();
+    let share = |knot: usize| cells.knots.get(knot);
+
+    for knot in 1..knots.len() - 1 {
+        let (before, after) =
+            ((share(knot) - share(knot - 1)) as f32, (share(knot + 1) - share(knot)) as f32);
+        let extent = sections[knot - 1].extent().max(sections[knot].extent());
+        let [a, b, c] = [&knots[knot - 1], &knots[knot], &knots[knot + 1]];
+        // The deviation is f''/2 · before · after, and a cell's error f''/8 · length². Half of
+        // the quarter that this gives is kept as a margin.
+        let allowance = 2.0 * before.min(after) / before.max(after);
+        let holds =
+            Deviation::new(a, b, c, before / (before + after)).is_within(b, extent, tolerance, allowance);
+        if !holds {
+            (knots[knot - 1].exact, knots[knot].exact) = (1, 1);
+        }
+    }
+
+    let mut smooth_until = f64::NEG_INFINITY;
+    for cell in 0..knots.len() - 1 {
+        let [from, to] =
+            [cell, cell + 1].map(|knot| placement.from + (placement.to - placement.from) * share(knot));
+        if to >= smooth_until {
+            smooth_until = view.table.smooth_until(from);
+            knots[cell].exact |= u32::from(to >= smooth_until);
+        }
+    }
+}
+
+/// Makes each quaternion the one of its pair that is nearer the last, and gives the bounds of the
+/// centres.
+fn align_and_measure(knots: &mut [Sample]) -> (Vec3A, Vec3A) {
+    let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    let mut previous = Vec4::ZERO;
+    for knot in knots {
+        let rotation = Vec4::from(knot.rotation);
+        previous = if rotation.dot(previous) < 0.0 { -rotation } else { rotation };
+        knot.rotation = previous.to_array();
+        (min, max) = (min.min(knot.center.into()), max.max(knot.center.into()));
+    }
+    (min, max)
+}
+
+/// A knot's sample less the blend of its neighbours'. Scale is linear between nodes.
+struct Deviation {
+    center: f32,
+    /// In radians.
+    rotation: f32,
+    spin: Vec3A,
+}
+
+impl Deviation {
+    fn new(a: &Sample, b: &Sample, c: &Sample, weight: f32) -> Self {
+        let row = |row: usize| {
+            let [a, b, c] = [a, b, c].map(|sample| Vec4::from(sample.rows()[row]));
+            (b - a) - (c - a) * weight
+        };
+        let spin = (Vec3A::from(b.spin) - Vec3A::from(a.spin))
+            - (Vec3A::from(c.spin) - Vec3A::from(a.spin)) * weight;
+        // A quaternion that is off by e, in length or direction, moves a unit vector by up to 4e.
+        Self { center: row(0).xyz().length(), rotation: 4.0 * row(1).length(), spin: spin.abs() }
+    }
+
+    /// False if anything is NaN.
+    fn is_within(&self, knot: &Sample, extent: Vec2, tolerance: f32, allowance: f32) -> bool {
+        let (up, side) = (extent.x * knot.scale[1].abs(), extent.y * knot.scale[0].abs());
+        let position = self.center + self.rotation * (up + side);
+        // A normal turns by the error in the surface's velocity over its speed along the tangent,
+        // which falls to nothing at a fold.
+        let speed = knot.stretch - knot.spin[2].abs() * up - knot.spin[1].abs() * side;
+        let velocity = self.spin.z * up + self.spin.y * side + self.spin.x * (up + side);
+        let angle_left = ANGLE_TOLERANCE * allowance - self.rotation;
+        position <= tolerance * allowance
+            && angle_left >= 0.0
+            && (knot.stretch == 0.0 || velocity <= angle_left * speed)
+    }
+}

@@ -1,0 +1,82 @@
+//! Where a mesh meets a spline: fill modes, samples, bounds and warnings, and the set of bends.
+//! Nothing here knows of wgpu or of files.
+
+mod blend;
+mod bounds;
+mod fill;
+mod follower;
+mod layout;
+mod options;
+mod sample;
+mod sampler;
+mod set;
+mod warning;
+
+pub use bounds::Bounds;
+pub(crate) use fill::{Placement, Placements};
+pub use follower::Stats;
+pub(crate) use follower::{Change, Follower, Write};
+use glam::DVec3;
+pub use layout::{Attribute, VertexLayout};
+pub use options::{Bend, Fill};
+pub(crate) use sample::{COLLAPSED, Sample, Samples};
+pub use set::{BendId, BendSet, MeshId, SplineId};
+pub use warning::{Warning, WarningKind};
+
+use crate::error::{Result, check_size};
+use crate::mesh::{MAX_VERTICES, Mesh};
+use crate::spline::{Pose, Spline, Table};
+
+pub(crate) const FEWER_VERTICES: &str = "use fewer copies, a longer or lighter mesh, or several bends";
+
+/// A valid bend together with its mesh and spline.
+#[derive(Clone, Copy)]
+pub(crate) struct BendView<'a> {
+    pub mesh: &'a Mesh,
+    pub spline: &'a Spline,
+    pub table: &'a Table,
+    pub bend: &'a Bend,
+    pub origin: DVec3,
+}
+
+impl<'a> BendView<'a> {
+    #[inline]
+    fn new(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend, default_origin: DVec3) -> Self {
+        Self {
+            mesh,
+            spline,
+            table: spline.table(),
+            bend,
+            origin: bend.origin.map_or(default_origin, DVec3::from),
+        }
+    }
+
+    pub fn for_baking(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend) -> Result<Self> {
+        bend.validate(mesh)?;
+        Ok(Self::new(mesh, spline, bend, spline.nodes()[0].position.into()))
+    }
+
+    #[inline]
+    pub fn placements(&self) -> Placements<'a> {
+        Placements::new(self.bend, self.table, self.mesh.span_length())
+    }
+
+    /// `u64::MAX` if more than that.
+    pub fn vertex_count(&self) -> u64 {
+        self.placements().remaining().saturating_mul(self.mesh.vertex_count() as u64)
+    }
+
+    /// The number of copies, if 32-bit indices can reach all their vertices.
+    #[inline]
+    pub fn drawable_copies(&self) -> Result<u32> {
+        let copies = self.placements().remaining();
+        let vertices = copies.saturating_mul(self.mesh.vertex_count() as u64);
+        check_size("the bend's vertex count", vertices, MAX_VERTICES, FEWER_VERTICES)?;
+        Ok(copies as u32)
+    }
+
+    /// The pose of a place along one copy's span.
+    pub fn pose(&self, placement: &Placement, share: f64) -> Pose {
+        self.table.pose(placement.distance(share), placement.side(share))
+    }
+}

@@ -1,0 +1,98 @@
+//! How a mesh is laid along a spline, as the user states it.
+
+use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
+use crate::mesh::Mesh;
+
+/// How copies of a mesh cover an interval.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Fill {
+    /// One copy, stretched over the interval.
+    #[default]
+    Stretch,
+    /// One copy at its own length, from the start of the interval.
+    Once,
+    /// As many whole copies at their own length as there is room for.
+    Repeat {
+        /// The distance between copies. A negative gap overlaps them.
+        gap: f64,
+    },
+    /// Copies stretched just enough to fill the interval.
+    Fit {
+        /// How many; by default the number that stretches them least, and at least one.
+        count: Option<u64>,
+    },
+}
+
+/// How a mesh is laid along a spline. The default stretches one copy over the whole of it.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Bend {
+    /// How copies cover the interval.
+    pub fill: Fill,
+    /// The distance at which the interval starts; 0 if unset.
+    pub start: Option<f64>,
+    /// The distance at which it ends. If unset: the end of an open spline, but no less than
+    /// `start`, or one lap from `start` on a closed one.
+    pub end: Option<f64>,
+    /// Makes each curve in turn the interval.
+    pub per_curve: bool,
+    /// The point that output positions are relative to. f32 is precise only near it. If unset, a
+    /// live bend is in world coordinates, and a baked one is relative to the spline's first node.
+    pub origin: Option<[f64; 3]>,
+}
+
+impl Bend {
+    /// A bend over the whole spline.
+    pub fn new(fill: Fill) -> Self {
+        Self { fill, ..Self::default() }
+    }
+
+    /// Sets [`start`](Self::start).
+    #[must_use]
+    pub fn with_start(self, start: f64) -> Self {
+        Self { start: Some(start), ..self }
+    }
+
+    /// Sets [`end`](Self::end).
+    #[must_use]
+    pub fn with_end(self, end: f64) -> Self {
+        Self { end: Some(end), ..self }
+    }
+
+    /// Sets [`per_curve`](Self::per_curve).
+    #[must_use]
+    pub fn with_per_curve(self, per_curve: bool) -> Self {
+        Self { per_curve, ..self }
+    }
+
+    /// Sets [`origin`](Self::origin).
+    #[must_use]
+    pub fn with_origin(self, origin: impl Into<[f64; 3]>) -> Self {
+        Self { origin: Some(origin.into()), ..self }
+    }
+
+    /// Checks all that does not depend on the spline.
+    pub(crate) fn validate(&self, mesh: &Mesh) -> Result<()> {
+        let start = self.start.unwrap_or(0.0);
+        let end = self.end.unwrap_or(start);
+        check_magnitude(&[start], MAX_COORDINATE, || "start".into())?;
+        check_magnitude(&[end], MAX_COORDINATE, || "end".into())?;
+        check_magnitude(&self.origin.unwrap_or_default(), MAX_COORDINATE, || "origin".into())?;
+        if self.per_curve && (self.start.is_some() || self.end.is_some()) {
+            return Err(Error::PerCurveWithInterval);
+        }
+        if end < start {
+            return Err(Error::EndBeforeStart { start, end });
+        }
+        let length = mesh.span_length();
+        match self.fill {
+            Fill::Repeat { .. } | Fill::Fit { .. } if length == 0.0 => Err(Error::ZeroSpan),
+            Fill::Repeat { gap } if gap <= -length => {
+                Err(Error::invalid_number("gap", gap, format!("more than minus the mesh's length, {length}")))
+            }
+            Fill::Repeat { gap } => check_magnitude(&[gap], MAX_COORDINATE, || "gap".into()),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Building the samples of one copy. The CPU and GPU paths share this.
+
+use std::ops::Range;
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+
+use super::fill::Placement;
+use super::sample::{Sample, Samples};
+use super::{BendView, blend};
+use crate::lanes::{LANES, splat, to_rows};
+use crate::mesh::Shares;
+use crate::spline::{Poses, Walk};
+
+impl BendView<'_> {
+    /// Appends a sample for each group of the mesh. If its index is blended: one for each knot,
+    /// followed by those of the groups in cells that cannot be blended.
+    pub fn sample(&self, placement: &Placement, samples: &mut Samples) {
+        let index = self.mesh.index();
+        let Some(cells) = &index.cells else {
+            return self.sample_range(placement, &index.groups, 0..index.groups.len(), samples);
+        };
+        let first = samples.len();
+        let knots = cells.knots.len();
+        self.sample_range(placement, &cells.knots, 0..knots, samples);
+        blend::mark_rough_cells(self, placement, cells, &mut samples[first..]);
+        for cell in 0..knots {
+            if samples[first + cell].exact != 0 {
+                samples[first + cell].exact = (samples.len() - first) as u32;
+                self.sample_range(placement, &index.groups, cells.groups(cell), samples);
+            }
+        }
+    }
+
+    fn sample_range(
+        &self,
+        placement: &Placement,
+        shares: &Shares,
+        range: Range<usize>,
+        samples: &mut Samples,
+    ) {
+        let room = samples.grow(range.len(), LANES - 1);
+        dispatch!(Level::new(), simd => self.walk(simd, placement, shares, range, room));
+    }
+
+    #[inline(always)]
+    fn walk<S: Simd>(
+        &self,
+        simd: S,
+        placement: &Placement,
+        shares: &Shares,
+        range: Range<usize>,
+        room: &mut [Sample],
+    ) {
+        let mut walk = Walk::new(self.table);
+        let mut next = range.start;
+        while next < range.end {
+            let share = shares.get(next);
+            let distance = placement.distance(share);
+            let room = &mut room[next - range.start..][..LANES];
+            let Some(reach) = walk.reach(distance) else {
+                room[0] = self.sample_at(placement, share);
+                next += 1;
+                continue;
+            };
+            // `Placement::distance`, to the bit.
+            let lanes = f64x8::from_slice(simd, shares.lanes(next));
+            let along = lanes * (placement.to - placement.from) + placement.from;
+            let distances = lanes.simd_eq(1.0).select(f64x8::splat(simd, placement.seam), along);
+            store(&reach.poses(distances, self.origin), placement.stretch as f32, room);
+            next += reach.count(distances);
+        }
+    }
+
+    #[cold]
+    fn sample_at(&self, placement: &Placement, share: f64) -> Sample {
+        Sample::new(&self.pose(placement, share), placement.stretch, self.origin)
+    }
+}
+
+#[inline(always)]
+fn store<S: Simd>(poses: &Poses<S>, stretch: f32, samples: &mut [Sample]) {
+    let Poses { center, rotation, scale, taper, spin } = *poses;
+    let simd = center.x.simd;
+    let stretch = splat(simd, stretch);
+    let spin = spin * stretch;
+    let columns = [
+        [center.x, center.y, center.z, stretch],
+        [rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w],
+        [scale[0], scale[1], taper[0] * stretch, taper[1] * stretch],
+        [spin.x, spin.y, spin.z, splat(simd, 0.0)],
+    ];
+    let samples: &mut [[[f32; 4]; 4]] = bytemuck::cast_slice_mut(samples);
+    for (row, columns) in columns.into_iter().enumerate() {
+        for (sample, values) in samples.iter_mut().zip(to_rows(columns)) {
+            sample[row] = values.to_array();
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! What will look wrong in a bend, and where.
+
+use std::fmt;
+
+use glam::{DVec2, DVec3};
+
+use super::BendView;
+use super::fill::Placement;
+use crate::spline::{Frame, Pose, Side};
+
+/// The sine of 5°: an up vector nearer the tangent than this steers the frame unsteadily.
+const UNSTABLE_SINE: f64 = 0.087_155_742_747_658_17;
+
+/// A fault in how a bend looks. The result is finite all the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum WarningKind {
+    /// The spline turns more tightly than the mesh is wide, so the surface passes through itself.
+    Fold,
+    /// An up vector is within 5° of the tangent, or passes through zero.
+    UnstableUp,
+    /// Exactly one component of the scale is negative.
+    InsideOut,
+}
+
+/// A [`WarningKind`] and its place. Its `Display` form names the remedy.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Warning {
+    /// What is wrong.
+    pub kind: WarningKind,
+    /// The distance along the spline at which it starts.
+    pub start: f64,
+    /// The distance at which it ends.
+    pub end: f64,
+}
+
+impl fmt::Display for Warning {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (fault, remedy) = match self.kind {
+            WarningKind::Fold => {
+                ("the mesh folds over itself", "widen the turn, or make the mesh narrower there")
+            }
+            WarningKind::UnstableUp => (
+                "the up vector lies along the spline or vanishes, so the frame is unstable",
+                "give the nodes there an up that points across the spline, or use the minimal-twist frame",
+            ),
+            WarningKind::InsideOut => (
+                "one negative scale turns the surface inside out",
+                "give width and height one sign, and mirror with the mesh's own scale",
+            ),
+        };
+        let (start, end) = (format!("{:.3}", self.start), format!("{:.3}", self.end));
+        if start == end {
+            write!(formatter, "at distance {start}, {fault}; {remedy}")
+        } else {
+            write!(formatter, "from distance {start} to {end}, {fault}; {remedy}")
+        }
+    }
+}
+
+/// Joins faults found at neighbouring probes into ranges.
+#[derive(Default)]
+struct Findings {
+    warnings: Vec<Warning>,
+    /// The warnings that the last probe added to, as indices into `warnings`.
+    open: Vec<usize>,
+}
+
+impl Findings {
+    fn probe(&mut self, kind: WarningKind, distance: f64, is_found: bool) {
+        let open = self.open.iter().position(|&index| self.warnings[index].kind == kind);
+        match (open, is_found) {
+            (Some(open), true) => {
+                let warning = &mut self.warnings[self.open[open]];
+                (warning.start, warning.end) = (warning.start.min(distance), warning.end.max(distance));
+            }
+            (Some(open), false) => drop(self.open.swap_remove(open)),
+            (None, true) => {
+                self.open.push(self.warnings.len());
+                self.warnings.push(Warning { kind, start: distance, end: distance });
+            }
+            (None, false) => {}
+        }
+    }
+}
+
+impl BendView<'_> {
+    /// In order of distance.
+    pub fn warnings(&self) -> Vec<Warning> {
+        let mut findings = Findings::default();
+        self.probe_pins(&mut findings);
+
+        let outlines = self.mesh.outlines();
+        for placement in self.placements() {
+            let mut last_across = None;
+            for (share, distance) in self.probes(&placement) {
+                let pose = self.table.pose(distance, placement.side(share));
+                let folds = outlines.at(share).iter().any(|&point| folds_at(&pose, point.as_dvec2()));
+                findings.probe(WarningKind::Fold, distance, folds && placement.to > placement.from);
+                findings.probe(WarningKind::InsideOut, distance, pose.scale.x * pose.scale.y < 0.0);
+                if let Some(up) = self.table.steering_up(distance) {
+                    // Passing through zero or the tangent between two probes shows as a flip.
+                    let tangent = pose.rotation * DVec3::X;
+                    let across = up.reject_from_normalized(tangent);
+                    let flipped = last_across.replace(across).is_some_and(|last| last.dot(across) < 0.0);
+                    findings.probe(WarningKind::UnstableUp, distance, flipped || is_along(up, tangent));
+                }
+            }
+        }
+        findings.warnings.sort_by(|a, b| a.start.total_cmp(&b.start).then(a.kind.cmp(&b.kind)));
+        findings.warnings
+    }
+
+    /// Checks the up vectors that nodes state for a minimal-twist frame. The default up is left
+    /// out: it has a fallback, and this frame is the remedy for a rope that hangs.
+    fn probe_pins(&self, findings: &mut Findings) {
+        if self.table.options.compat.is_some() || self.table.options.frame != Frame::MinimalTwist {
+            return;
+        }
+        let distances = std::iter::once(0.0).chain(self.table.curves.iter().map(|curve| curve.distance[1]));
+        for (up, distance) in
+            self.spline.nodes().iter().zip(distances).filter_map(|(node, at)| Some((node.up?, at)))
+        {
+            let tangent = self.table.pose(distance, Side::After).rotation * DVec3::X;
+            findings.probe(WarningKind::UnstableUp, distance, is_along(up.into(), tangent));
+            findings.open.clear();
+        }
+    }
+
+    /// Places along a copy, as shares and distances: its ends, and the spline's probes between.
+    fn probes(&self, placement: &Placement) -> impl Iterator<Item = (f64, f64)> + '_ {
+        let groups = &self.mesh.index().groups;
+        let (from, length) = (placement.from, placement.to - placement.from);
+        let [first, last] =
+            [0, groups.len() - 1].map(|group| (groups.get(group), from + length * groups.get(group)));
+        let between =
+            self.table.probes(first.1, last.1).map(move |distance| ((distance - from) / length, distance));
+        std::iter::once(first).chain(between).chain([last])
+    }
+}
+
+fn is_along(up: DVec3, tangent: DVec3) -> bool {
+    up.cross(tangent).length() <= UNSTABLE_SINE * up.length()
+}
+
+/// Whether a point of the mesh, as Y and Z, moves backwards as the spline goes on.
+fn folds_at(pose: &Pose, point: DVec2) -> bool {
+    point.x * pose.scale.y * pose.spin.z - point.y * pose.scale.x * pose.spin.y > 1.0
+}

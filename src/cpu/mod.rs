@@ -1,0 +1,12 @@
+//! Bending on the CPU: the plain reference, and the SIMD and threaded path.
+
+mod bender;
+mod kernel;
+mod output;
+mod reference;
+mod threads;
+mod writer;
+
+pub use bender::CpuBender;
+pub(crate) use reference::write_reference;
+pub(crate) use writer::Writer;

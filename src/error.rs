@@ -1,0 +1,151 @@
+//! The error that every part of the library but file handling returns.
+
+/// The result of a call that can fail with an [`Error`].
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// What was wrong with a call. The message names the item and the remedy.
+///
+/// A call that fails changes nothing and records nothing.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message explains its fields")]
+pub enum Error {
+    /// A number is NaN, infinite or out of range.
+    #[error("{item} is {value:?}; use {expected}")]
+    #[non_exhaustive]
+    InvalidNumber { item: String, value: f64, expected: String },
+
+    /// A spline was given, or would be left with, fewer than two nodes.
+    #[error("a spline needs at least 2 nodes, and this one would have {count}; add a node")]
+    #[non_exhaustive]
+    TooFewNodes { count: usize },
+
+    /// A node's index is past the end of its spline.
+    #[error("there is no node {index}; this spline's {count} nodes are numbered from 0")]
+    #[non_exhaustive]
+    NoSuchNode { index: usize, count: usize },
+
+    /// A mesh has no vertices.
+    #[error("the mesh has no vertices; give it at least one position")]
+    EmptyMesh,
+
+    /// An attribute does not have one value for each position.
+    #[error("the mesh has {positions} positions but {count} {attribute}; give one for each position")]
+    #[non_exhaustive]
+    AttributeCount { attribute: String, count: usize, positions: usize },
+
+    /// A triangle names a vertex that the mesh does not have.
+    #[error("index {at} is {index}, but the mesh has {vertices} vertices; use indices below that")]
+    #[non_exhaustive]
+    IndexOutOfRange { at: usize, index: u32, vertices: usize },
+
+    /// A primitive is not a run of whole triangles within the indices.
+    #[error(
+        "primitive {primitive} covers indices {start}..{end} of {indices}; give it whole triangles within them"
+    )]
+    #[non_exhaustive]
+    InvalidPrimitive { primitive: usize, start: u32, end: u32, indices: usize },
+
+    /// A bend ends before it starts.
+    #[error("end ({end}) is less than start ({start}); swap them, or reverse the spline")]
+    #[non_exhaustive]
+    EndBeforeStart { start: f64, end: f64 },
+
+    /// A bend asks for each curve in turn and also for an interval.
+    #[error("per_curve takes its intervals from the curves; remove start and end, or per_curve")]
+    PerCurveWithInterval,
+
+    /// A mesh with no length cannot be tiled.
+    #[error(
+        "the mesh has no length along its axis, so it cannot be tiled; choose another axis or give a span"
+    )]
+    ZeroSpan,
+
+    /// Something is larger than the library or the device allows.
+    #[error("{item} would be {needed}, over the limit of {limit}; {remedy}")]
+    #[non_exhaustive]
+    TooLarge { item: &'static str, needed: u64, limit: u64, remedy: &'static str },
+
+    /// A result could not be allocated.
+    #[error("there is no memory for {bytes} more bytes; stream the result, or bake less at a time")]
+    #[non_exhaustive]
+    OutOfMemory { bytes: u64 },
+
+    /// A handle's item was removed, or belongs to another set.
+    #[error("this {kind} was removed or belongs to another set; use a handle that this set returned")]
+    #[non_exhaustive]
+    StaleHandle { kind: &'static str },
+
+    /// A mesh or spline cannot be removed while bends use it.
+    #[error("this {kind} is used by {bends} bend(s); remove them first")]
+    #[non_exhaustive]
+    InUse { kind: &'static str, bends: usize },
+
+    /// A bender or pool was given a second set.
+    #[error("this bender or pool already follows another set; make one for each set")]
+    WrongSet,
+
+    /// A vertex layout cannot be written.
+    #[error("invalid vertex layout: {problem}")]
+    #[non_exhaustive]
+    InvalidLayout { problem: String },
+
+    /// A target cannot be written.
+    #[error("invalid target: {problem}")]
+    #[non_exhaustive]
+    InvalidTarget { problem: String },
+
+    /// A bend's vertices do not fit its target.
+    #[error("the bend needs {needed} bytes and its target has {available}; give it a larger target")]
+    #[non_exhaustive]
+    TargetTooSmall { needed: u64, available: u64 },
+
+    /// A target buffer cannot be written by a compute shader.
+    #[error("the target buffer lacks STORAGE usage; create it with BufferUsages::STORAGE")]
+    TargetNotStorage,
+
+    /// The device cannot run the compute shader.
+    #[error(
+        "the device's {limit} is {value} and bending needs {needed}; request a device with compute limits, or bend on the CPU"
+    )]
+    #[non_exhaustive]
+    NoCompute { limit: &'static str, value: u64, needed: u64 },
+
+    /// No GPU could be opened.
+    #[error("no GPU is available ({reason}); install a driver, or use the cpu backend")]
+    #[non_exhaustive]
+    NoAdapter { reason: String },
+
+    /// The device was lost or ran out of memory.
+    #[error("the GPU failed ({reason}); start again on a new device, or bend on the CPU")]
+    #[non_exhaustive]
+    DeviceFailed { reason: String },
+}
+
+/// The largest coordinate or distance accepted. It leaves room in f32 for the products of a bend.
+pub(crate) const MAX_COORDINATE: f64 = 1e12;
+/// The largest scale factor, or angle in radians, accepted.
+pub(crate) const MAX_FACTOR: f64 = 1e6;
+
+impl Error {
+    pub(crate) fn invalid_number(item: impl Into<String>, value: f64, expected: impl Into<String>) -> Self {
+        Self::InvalidNumber { item: item.into(), value, expected: expected.into() }
+    }
+}
+
+/// Checks that each value is within `±limit`, which NaN is not.
+#[inline]
+pub(crate) fn check_magnitude(values: &[f64], limit: f64, item: impl FnOnce() -> String) -> Result<()> {
+    match values.iter().find(|value| !(-limit..=limit).contains(*value)) {
+        None => Ok(()),
+        Some(&value) => {
+            Err(Error::invalid_number(item(), value, format!("a finite number within ±{limit:e}")))
+        }
+    }
+}
+
+/// Checks that `needed` is no more than `limit`.
+#[inline]
+pub(crate) fn check_size(item: &'static str, needed: u64, limit: u64, remedy: &'static str) -> Result<()> {
+    if needed <= limit { Ok(()) } else { Err(Error::TooLarge { item, needed, limit, remedy }) }
+}

@@ -1,0 +1,46 @@
+//! The Rust side of `shaders/bend.wgsl`.
+
+use bytemuck::{Pod, Zeroable};
+
+use crate::bend::{Attribute, VertexLayout};
+
+pub(crate) const SHADER: &str = include_str!("../../shaders/bend.wgsl");
+
+/// The most that every device with compute allows.
+pub(super) const WORKGROUP_SIZE: u32 = 128;
+/// Elements in a job at most. More would upload fewer jobs, and leave a small frame with too few
+/// workgroups to fill a GPU.
+pub(super) const JOB_ELEMENTS: u32 = 4 * WORKGROUP_SIZE;
+
+pub(super) const BLENDED: u32 = 1;
+pub(super) const FRESH: u32 = 2;
+pub(super) const SETTLED: u32 = 4;
+pub(super) const INDICES: u32 = 8;
+
+/// One workgroup's work. The shader describes the fields.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(super) struct Job {
+    pub source: u32,
+    pub plane_words: u32,
+    pub elements: u32,
+    pub count: u32,
+    pub base: u32,
+    pub base_step: u32,
+    pub output: u32,
+    pub flags: u32,
+}
+
+/// The values of the shader's `override` constants for a layout.
+pub(crate) fn shader_constants(layout: &VertexLayout) -> Vec<(&'static str, f64)> {
+    let name = |attribute| match attribute {
+        Attribute::Position => "POSITION",
+        Attribute::Normal => "NORMAL",
+        Attribute::Tangent => "TANGENT",
+        Attribute::PreviousPosition => "PREVIOUS_POSITION",
+        Attribute::Uv(set) => ["UV_0", "UV_1", "UV_2", "UV_3"][usize::from(set)],
+        Attribute::Color => "COLOR",
+    };
+    let offsets = layout.attributes().iter().map(|&(attribute, offset)| (name(attribute), offset));
+    offsets.chain([("STRIDE", layout.stride())]).map(|(name, bytes)| (name, f64::from(bytes / 4))).collect()
+}

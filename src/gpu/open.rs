@@ -1,0 +1,40 @@
+//! Finding a GPU, for programs that have no device of their own.
+
+use wgpu30 as wgpu;
+
+use crate::error::{Error, Result};
+
+/// Opens the device that [`Backend::Gpu`](crate::Backend::Gpu) uses, with all of its adapter's limits.
+///
+/// That is the best adapter that has compute shaders, among those that `WGPU_BACKEND` and
+/// `WGPU_ADAPTER_NAME` allow. A software adapter comes last.
+pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
+    let adapter = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()))
+        .into_iter()
+        .filter(|adapter| {
+            adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
+        })
+        .filter(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted))
+        .min_by_key(|adapter| rank(&adapter.get_info()))
+        .ok_or_else(|| Error::NoAdapter { reason: "no adapter with compute shaders was found".into() })?;
+    let descriptor = wgpu::DeviceDescriptor {
+        label: Some("splinebend"),
+        required_limits: adapter.limits(),
+        ..Default::default()
+    };
+    pollster::block_on(adapter.request_device(&descriptor))
+        .map_err(|error| Error::NoAdapter { reason: error.to_string() })
+}
+
+/// Lower is better.
+fn rank(info: &wgpu::AdapterInfo) -> (u8, bool) {
+    let kind = match info.device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    };
+    (kind, info.backend == wgpu::Backend::Gl)
+}

@@ -1,0 +1,56 @@
+//! The public face of `gpu::Bender`.
+
+use std::fmt;
+use std::ops::Range;
+
+use super::driver::{WgpuDriver, recorder};
+use super::wgpu;
+use crate::bend::{BendId, BendSet, Stats, VertexLayout};
+use crate::error::{Error, Result};
+use crate::gpu::{self, Target};
+
+/// Writes the bends of a set into buffers that you own, and leaves their other bytes alone.
+///
+/// Give each bend a target, then call [`update`](Self::update) once a frame, before the passes that
+/// draw. It never submits, polls or blocks. After the device is lost, make a new one from the same
+/// set. To have the buffers managed for you, use a [`Pool`](super::Pool).
+pub struct Bender(gpu::Bender<WgpuDriver>);
+
+impl Bender {
+    /// Compiles the compute shader for vertices in this layout.
+    pub fn new(device: &wgpu::Device, layout: VertexLayout) -> Result<Self> {
+        Ok(Self(gpu::Bender::new(recorder(device, &layout)?, layout.has_motion())))
+    }
+
+    /// Says which bytes of which buffer a bend may fill, from their start, copy after copy. The
+    /// buffer needs `STORAGE` usage, and targets must not overlap. Setting the same target again
+    /// costs nothing. A bend without a target is not written.
+    pub fn set_target(&mut self, set: &BendSet, bend: BendId, buffer: &wgpu::Buffer, bytes: Range<u64>) -> Result<()> {
+        if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
+            return Err(Error::TargetNotStorage);
+        }
+        self.0.set_target(set, bend, Target { buffer: buffer.clone(), bytes })
+    }
+
+    /// Stops writing a bend. Removing it from the set does that too.
+    pub fn remove_target(&mut self, bend: BendId) {
+        self.0.remove_target(bend);
+    }
+
+    /// Records the uploads and the one compute pass that write whatever has changed since the last
+    /// update; nothing if nothing has. Submit encoders in the order that they were updated.
+    pub fn update(&mut self, set: &BendSet, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
+        self.0.update(set, encoder)
+    }
+
+    /// Makes the next update write everything. Call it after dropping an updated encoder.
+    pub fn invalidate(&mut self) {
+        self.0.invalidate();
+    }
+}
+
+impl fmt::Debug for Bender {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Bender").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,130 @@
+//! Carrying out a plan with wgpu.
+
+use super::staging::Staging;
+use super::wgpu;
+use crate::bend::VertexLayout;
+use crate::error::Result;
+use crate::gpu::{Binding, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Recorder, SHADER, Upload, shader_constants};
+
+pub(crate) struct WgpuDriver {
+    device: wgpu::Device,
+    bind_group_layout: wgpu::BindGroupLayout,
+    pipeline: wgpu::ComputePipeline,
+    staging: Staging,
+    /// Those of the last update's dispatches, which the next update's usually match.
+    bind_groups: Vec<([Binding<wgpu::Buffer>; 4], wgpu::BindGroup)>,
+}
+
+/// Compiles the shader for a layout.
+pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<Recorder<WgpuDriver>> {
+    let limits = limits_of(device)?;
+    let label = Some("splinebend");
+    let entries = [0, 1, 2, 3].map(|binding| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::COMPUTE,
+        ty: wgpu::BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Storage { read_only: binding != 3 },
+            has_dynamic_offset: false,
+            min_binding_size: None,
+        },
+        count: None,
+    });
+    let bind_group_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label,
+            bind_group_layouts: &[Some(&bind_group_layout)],
+            ..Default::default()
+        })),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(SHADER.into()) }),
+        entry_point: Some("bend"),
+        compilation_options: wgpu::PipelineCompilationOptions { constants: &shader_constants(layout), ..Default::default() },
+        cache: None,
+    });
+    let staging = Staging::new(limits.buffer_bytes);
+    let driver = WgpuDriver { device: device.clone(), bind_group_layout, pipeline, staging, bind_groups: Vec::new() };
+    Ok(Recorder::new(driver, limits, layout))
+}
+
+fn limits_of(device: &wgpu::Device) -> Result<Limits> {
+    let limits = device.limits();
+    Limits::new(&DeviceLimits {
+        max_storage_buffers_per_shader_stage: limits.max_storage_buffers_per_shader_stage,
+        max_compute_invocations_per_workgroup: limits.max_compute_invocations_per_workgroup,
+        max_compute_workgroup_size_x: limits.max_compute_workgroup_size_x,
+        max_compute_workgroups_per_dimension: limits.max_compute_workgroups_per_dimension,
+        max_storage_buffer_binding_size: limits.max_storage_buffer_binding_size,
+        max_buffer_size: limits.max_buffer_size,
+        min_storage_buffer_offset_alignment: limits.min_storage_buffer_offset_alignment,
+    })
+}
+
+impl WgpuDriver {
+    fn bind_group(&mut self, slot: usize, bindings: [Binding<&wgpu::Buffer>; 4]) -> &wgpu::BindGroup {
+        let is_same = |kept: &[Binding<wgpu::Buffer>; 4]| {
+            kept.iter().zip(&bindings).all(|(kept, wanted)| kept.buffer == *wanted.buffer && kept.bytes == wanted.bytes)
+        };
+        if !self.bind_groups.get(slot).is_some_and(|(kept, _)| is_same(kept)) {
+            let entries = [0, 1, 2, 3].map(|binding| {
+                let Binding { buffer, ref bytes } = bindings[binding as usize];
+                let size = wgpu::BufferSize::new(bytes.end - bytes.start);
+                let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size });
+                wgpu::BindGroupEntry { binding, resource }
+            });
+            let descriptor = wgpu::BindGroupDescriptor { label: Some("splinebend"), layout: &self.bind_group_layout, entries: &entries };
+            let bind_group = self.device.create_bind_group(&descriptor);
+            let made = (bindings.map(|Binding { buffer, bytes }| Binding { buffer: buffer.clone(), bytes }), bind_group);
+            match self.bind_groups.get_mut(slot) {
+                Some(kept) => *kept = made,
+                None => self.bind_groups.push(made),
+            }
+        }
+        &self.bind_groups[slot].1
+    }
+}
+
+impl Driver for WgpuDriver {
+    type Buffer = wgpu::Buffer;
+    type Encoder = wgpu::CommandEncoder;
+
+    fn create_buffer(&self, kind: BufferKind, size: u64) -> wgpu::Buffer {
+        use wgpu::BufferUsages as Usage;
+        let (label, usage) = match kind {
+            BufferKind::Jobs => ("splinebend jobs", Usage::COPY_DST),
+            BufferKind::Samples => ("splinebend samples", Usage::COPY_DST),
+            BufferKind::Sources => ("splinebend sources", Usage::COPY_DST),
+            BufferKind::Vertices => ("splinebend vertices", Usage::VERTEX | Usage::COPY_SRC),
+            BufferKind::Indices => ("splinebend indices", Usage::INDEX | Usage::COPY_SRC),
+        };
+        let usage = usage | Usage::STORAGE;
+        self.device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+    }
+
+    fn buffer_size(buffer: &wgpu::Buffer) -> u64 {
+        buffer.size()
+    }
+
+    fn record<'a>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        uploads: impl Iterator<Item = Upload<'a, wgpu::Buffer>> + Clone,
+        dispatches: impl Iterator<Item = Dispatch<'a, wgpu::Buffer>>,
+    ) -> Result<u64> {
+        let copies = self.staging.upload(&self.device, encoder, uploads)?;
+        let mut dispatches = dispatches.peekable();
+        let mut used = 0;
+        if dispatches.peek().is_some() {
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("splinebend"), timestamp_writes: None });
+            pass.set_pipeline(&self.pipeline);
+            for Dispatch { bindings, workgroups } in dispatches {
+                pass.set_bind_group(0, self.bind_group(used, bindings), &[]);
+                pass.dispatch_workgroups(workgroups, 1, 1);
+                used += 1;
+            }
+        }
+        // A kept bind group would keep its buffers alive.
+        self.bind_groups.truncate(used);
+        Ok(copies)
+    }
+}

@@ -1,0 +1,63 @@
+//! Mounts `versioned/` once for each version of wgpu, with the little that differs between them.
+
+#![allow(clippy::duplicate_mod, reason = "one source is compiled against each version")]
+
+/// The items of one `wgpu_*` module, given the name of its wgpu crate.
+macro_rules! mount {
+    ($wgpu:ident) => {
+        mod bender;
+        pub(crate) mod driver;
+        mod pool;
+        mod staging;
+
+        pub use ::$wgpu as wgpu;
+        pub use bender::Bender;
+        pub use pool::{Draw, Pool};
+    };
+}
+
+/// Bending in a renderer on wgpu 29.
+#[cfg(feature = "wgpu-29")]
+#[path = "versioned"]
+pub mod wgpu_29 {
+    mount!(wgpu29);
+
+    /// This version reports a lost device here only by panicking.
+    fn mapped_for_writing(
+        buffer: &wgpu::Buffer,
+        bytes: std::ops::Range<u64>,
+    ) -> Result<wgpu::BufferViewMut, String> {
+        std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| buffer.get_mapped_range_mut(bytes)))
+            .map_err(|_| "a staging buffer could not be mapped".into())
+    }
+}
+
+/// Bending in a renderer on wgpu 30.
+#[cfg(feature = "wgpu-30")]
+#[path = "versioned"]
+pub mod wgpu_30 {
+    mount!(wgpu30);
+    #[cfg(feature = "headless")]
+    pub use crate::gpu::open::open_device;
+
+    fn mapped_for_writing(
+        buffer: &wgpu::Buffer,
+        bytes: std::ops::Range<u64>,
+    ) -> Result<wgpu::BufferViewMut, String> {
+        buffer.get_mapped_range_mut(bytes).map_err(|error| error.to_string())
+    }
+}
+
+/// Bending in a renderer on wgpu 31.
+#[cfg(feature = "wgpu-31")]
+#[path = "versioned"]
+pub mod wgpu_31 {
+    mount!(wgpu31);
+
+    fn mapped_for_writing(
+        buffer: &wgpu::Buffer,
+        bytes: std::ops::Range<u64>,
+    ) -> Result<wgpu::BufferViewMut, String> {
+        buffer.get_mapped_range_mut(bytes).map_err(|error| error.to_string())
+    }
+}

@@ -1,0 +1,98 @@
+//! A mesh's vertices regrouped in eights, for the SIMD path.
+
+use std::ops::Range;
+
+use super::MeshData;
+use super::index::{CELL_BITS, SampleIndex};
+use crate::lanes::LANES;
+
+/// Vertices in a chunk. Its output fits a core's L2 cache, so scattering within it is cheap, and
+/// a thread can have it to itself.
+pub(crate) const CHUNK_VERTICES: usize = 1 << 13;
+
+/// Eight vertices. X is not needed: the sample stands for it.
+#[derive(Clone, Copy, Debug)]
+#[repr(C, align(32))]
+pub(crate) struct Block {
+    pub y: [f32; LANES],
+    pub z: [f32; LANES],
+    pub normal: [[f32; LANES]; 3],
+}
+
+/// Blocks whose vertices all take one sample, or lie in one cell.
+#[derive(Clone, Debug)]
+pub(crate) struct Run {
+    pub sample: usize,
+    pub blocks: Range<usize>,
+    /// The vertices, if they are consecutive. Each block then starts eight after the one before,
+    /// but for the last, which ends with the last vertex.
+    pub consecutive: Option<Range<usize>>,
+}
+
+/// Up to [`CHUNK_VERTICES`] consecutive vertices. Vertex numbers count from the chunk's first, and
+/// the vectors have one entry for each block. A vertex may fill more than one lane.
+#[derive(Debug, Default)]
+pub(crate) struct Chunk {
+    pub runs: Vec<Run>,
+    /// The blocks from here on hold the leftovers of many samples.
+    pub first_mixed: usize,
+    pub blocks: Vec<Block>,
+    pub vertices: Vec<[u16; LANES]>,
+    pub words: Vec<[u32; LANES]>,
+    /// Empty unless the index is blended.
+    pub weights: Vec<[f32; LANES]>,
+}
+
+impl Chunk {
+    pub fn new(data: &MeshData, index: &SampleIndex, range: Range<usize>) -> Self {
+        let shift = if index.cells.is_some() { CELL_BITS } else { 0 };
+        let sample_of = |vertex: usize| (index.words[vertex] >> shift) as usize;
+        let mut order: Vec<usize> = range.clone().collect();
+        order.sort_by_key(|&vertex| sample_of(vertex));
+
+        let mut chunk = Self::default();
+        let mut leftovers = Vec::new();
+        for members in order.chunk_by(|&a, &b| sample_of(a) == sample_of(b)) {
+            if members.len() <= LANES / 2 {
+                leftovers.extend_from_slice(members);
+                continue;
+            }
+            let first_block = chunk.blocks.len();
+            chunk.push(data, index, range.start, members);
+            let span = members[0] - range.start..members[members.len() - 1] + 1 - range.start;
+            chunk.runs.push(Run {
+                sample: sample_of(members[0]),
+                blocks: first_block..chunk.blocks.len(),
+                consecutive: (span.len() == members.len() && span.len() >= LANES).then_some(span),
+            });
+        }
+        chunk.first_mixed = chunk.blocks.len();
+        chunk.push(data, index, range.start, &leftovers);
+        chunk
+    }
+
+    fn push(&mut self, data: &MeshData, index: &SampleIndex, first_vertex: usize, members: &[usize]) {
+        for start in (0..members.len()).step_by(LANES) {
+            let start = start.min(members.len().saturating_sub(LANES));
+            let lanes: [usize; LANES] =
+                std::array::from_fn(|lane| members[(start + lane).min(members.len() - 1)]);
+            self.blocks.push(Block {
+                y: lanes.map(|vertex| data.positions[vertex][1]),
+                z: lanes.map(|vertex| data.positions[vertex][2]),
+                normal: [0, 1, 2].map(|axis| lanes.map(|vertex| data.normals[vertex][axis])),
+            });
+            self.vertices.push(lanes.map(|vertex| (vertex - first_vertex) as u16));
+            self.words.push(lanes.map(|vertex| index.words[vertex]));
+            self.weights.extend(index.cells.as_ref().map(|cells| lanes.map(|vertex| cells.weights[vertex])));
+        }
+    }
+
+    /// The tangents of each block, for a chunk that starts at `first_vertex`.
+    pub fn tangents(&self, data: &MeshData, first_vertex: usize) -> Vec<[[f32; LANES]; 4]> {
+        let block = |lanes: &[u16; LANES]| {
+            let tangents = lanes.map(|vertex| data.tangent(first_vertex + usize::from(vertex)));
+            [0, 1, 2, 3].map(|axis| tangents.map(|tangent| tangent[axis]))
+        };
+        self.vertices.iter().map(block).collect()
+    }
+}

@@ -1,0 +1,102 @@
+//! A mesh as plain arrays.
+
+use std::ops::Range;
+
+use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude, check_size};
+
+/// The most vertices in a mesh or a drawn bend: a base vertex is an `i32`.
+pub(crate) const MAX_VERTICES: u64 = i32::MAX as u64;
+
+/// The vertices and triangles of a mesh. An attribute is either empty or has one value for each
+/// position.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct MeshData {
+    /// Positions.
+    pub positions: Vec<[f32; 3]>,
+    /// Normals. Those that are missing or zero are computed from the triangles.
+    pub normals: Vec<[f32; 3]>,
+    /// Tangents, with the handedness in `w`, as in glTF.
+    pub tangents: Vec<[f32; 4]>,
+    /// Sets of texture coordinates.
+    pub uv_sets: Vec<Vec<[f32; 2]>>,
+    /// Linear RGBA colours.
+    pub colors: Vec<[f32; 4]>,
+    /// Three indices for each triangle, anticlockwise from outside.
+    pub indices: Vec<u32>,
+    /// The runs of triangles that are drawn separately. Empty means one run of them all.
+    pub primitives: Vec<Primitive>,
+}
+
+/// Triangles that share a material.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Primitive {
+    /// A range of [`MeshData::indices`].
+    pub indices: Range<u32>,
+    /// A number of your own, handed back with each draw.
+    pub material: Option<usize>,
+}
+
+impl Primitive {
+    /// A primitive over a range of [`MeshData::indices`].
+    pub fn new(indices: Range<u32>, material: Option<usize>) -> Self {
+        Self { indices, material }
+    }
+}
+
+impl MeshData {
+    /// A mesh with no other attributes yet.
+    pub fn new(positions: Vec<[f32; 3]>, indices: Vec<u32>) -> Self {
+        Self { positions, indices, ..Self::default() }
+    }
+
+    /// Checks the arrays, and gives a mesh without primitives its one primitive.
+    pub(crate) fn validated(mut self) -> Result<Self> {
+        let vertices = self.positions.len();
+        if vertices == 0 {
+            return Err(Error::EmptyMesh);
+        }
+        check_size("the mesh's vertex count", vertices as u64, MAX_VERTICES, "split the mesh")?;
+        check_size("the mesh's index count", self.indices.len() as u64, u32::MAX.into(), "split the mesh")?;
+        check_attribute("position", &self.positions, vertices)?;
+        check_attribute("normal", &self.normals, vertices)?;
+        check_attribute("tangent", &self.tangents, vertices)?;
+        check_attribute("colour", &self.colors, vertices)?;
+        for (set, uvs) in self.uv_sets.iter().enumerate() {
+            check_attribute(&format!("set {set} UV"), uvs, vertices)?;
+        }
+        if let Some((at, &index)) =
+            self.indices.iter().enumerate().find(|(_, index)| **index as usize >= vertices)
+        {
+            return Err(Error::IndexOutOfRange { at, index, vertices });
+        }
+        let indices = self.indices.len();
+        if !indices.is_multiple_of(3) {
+            return Err(Error::invalid_number(
+                "the number of indices",
+                indices as f64,
+                "three for each triangle",
+            ));
+        }
+        if self.primitives.is_empty() {
+            self.primitives.push(Primitive::new(0..indices as u32, None));
+        }
+        for (primitive, Primitive { indices: range, .. }) in self.primitives.iter().enumerate() {
+            let Range { start, end } = *range;
+            if start > end || end as usize > indices || start % 3 != 0 || end % 3 != 0 {
+                return Err(Error::InvalidPrimitive { primitive, start, end, indices });
+            }
+        }
+        Ok(self)
+    }
+}
+
+fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], positions: usize) -> Result<()> {
+    if !values.is_empty() && values.len() != positions {
+        return Err(Error::AttributeCount { attribute: format!("{name}s"), count: values.len(), positions });
+    }
+    values.iter().enumerate().try_for_each(|(vertex, value)| {
+        check_magnitude(&value.map(f64::from), MAX_COORDINATE, || format!("the {name} of vertex {vertex}"))
+    })
+}

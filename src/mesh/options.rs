@@ -1,0 +1,111 @@
+//! How a mesh is placed before it is bent.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
+
+/// The direction in a mesh that follows the spline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+pub enum Axis {
+    #[default]
+    PlusX,
+    MinusX,
+    PlusY,
+    MinusY,
+    PlusZ,
+    MinusZ,
+}
+
+impl Axis {
+    /// The turn that takes this direction to +X: about Z for ±Y, and otherwise about Y.
+    fn to_x(self) -> DMat3 {
+        let (x, y, z) = (DVec3::X, DVec3::Y, DVec3::Z);
+        match self {
+            Self::PlusX => DMat3::IDENTITY,
+            Self::MinusX => DMat3::from_cols(-x, y, -z),
+            Self::PlusY => DMat3::from_cols(-y, x, z),
+            Self::MinusY => DMat3::from_cols(y, -x, z),
+            Self::PlusZ => DMat3::from_cols(-z, y, x),
+            Self::MinusZ => DMat3::from_cols(z, y, -x),
+        }
+    }
+}
+
+/// What is done to a mesh before it is bent, in the order of the fields.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MeshOptions {
+    /// Factors along X, Y and Z. A negative one mirrors the mesh.
+    pub scale: [f64; 3],
+    /// Radians about X, then Y, then Z.
+    pub rotate: [f64; 3],
+    /// An offset.
+    pub translate: [f64; 3],
+    /// The direction that is then turned to point along +X.
+    pub axis: Axis,
+    /// The range of X that makes one copy, by default the mesh's extent. Vertices outside it
+    /// overhang their copy.
+    pub span: Option<[f64; 2]>,
+}
+
+impl Default for MeshOptions {
+    fn default() -> Self {
+        Self { scale: [1.0; 3], rotate: [0.0; 3], translate: [0.0; 3], axis: Axis::PlusX, span: None }
+    }
+}
+
+impl MeshOptions {
+    /// Sets [`scale`](Self::scale).
+    #[must_use]
+    pub fn with_scale(self, scale: impl Into<[f64; 3]>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Sets [`rotate`](Self::rotate).
+    #[must_use]
+    pub fn with_rotate(self, rotate: impl Into<[f64; 3]>) -> Self {
+        Self { rotate: rotate.into(), ..self }
+    }
+
+    /// Sets [`translate`](Self::translate).
+    #[must_use]
+    pub fn with_translate(self, translate: impl Into<[f64; 3]>) -> Self {
+        Self { translate: translate.into(), ..self }
+    }
+
+    /// Sets [`axis`](Self::axis).
+    #[must_use]
+    pub fn with_axis(self, axis: Axis) -> Self {
+        Self { axis, ..self }
+    }
+
+    /// Sets [`span`](Self::span).
+    #[must_use]
+    pub fn with_span(self, span: impl Into<[f64; 2]>) -> Self {
+        Self { span: Some(span.into()), ..self }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        check_magnitude(&self.scale, MAX_COORDINATE, || "the mesh's scale".into())?;
+        check_magnitude(&self.rotate, MAX_FACTOR, || "the mesh's rotate".into())?;
+        check_magnitude(&self.translate, MAX_COORDINATE, || "the mesh's translate".into())?;
+        let [start, end] = self.span.unwrap_or_default();
+        check_magnitude(&[start, end], MAX_COORDINATE, || "the mesh's span".into())?;
+        if end < start {
+            return Err(Error::invalid_number(
+                "the end of the mesh's span",
+                end,
+                format!("at least its start, {start}"),
+            ));
+        }
+        Ok(())
+    }
+
+    pub(super) fn transform(&self) -> DAffine3 {
+        let [x, y, z] = self.rotate;
+        let rotation = DMat3::from_rotation_z(z) * DMat3::from_rotation_y(y) * DMat3::from_rotation_x(x);
+        let linear = rotation * DMat3::from_diagonal(self.scale.into());
+        DAffine3::from_mat3(self.axis.to_x()) * DAffine3::from_mat3_translation(linear, self.translate.into())
+    }
+}

@@ -1,0 +1,180 @@
+//! A spline's nodes and options, as the user states them.
+
+use glam::DVec3;
+
+use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
+
+/// A point that a [`Spline`](crate::Spline) passes through.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// Where the node is.
+    pub position: [f64; 3],
+    /// The offset from the node to the control point before it. If only one handle is given the
+    /// other is its negation; if neither is, both are automatic.
+    pub handle_in: Option<[f64; 3]>,
+    /// The offset from the node to the control point after it.
+    pub handle_out: Option<[f64; 3]>,
+    /// The up vector, +Y if unset. [`Frame`] says how it is used.
+    pub up: Option<[f64; 3]>,
+    /// Factors for the mesh's width (Z) and height (Y). They may be zero or negative.
+    pub scale: [f64; 2],
+    /// Radians about the tangent, by the right-hand rule. Not wrapped: 4π is two turns.
+    pub roll: f64,
+}
+
+impl Node {
+    /// A node with automatic handles, a scale of 1 and no roll.
+    pub fn new(position: impl Into<[f64; 3]>) -> Self {
+        Self {
+            position: position.into(),
+            handle_in: None,
+            handle_out: None,
+            up: None,
+            scale: [1.0; 2],
+            roll: 0.0,
+        }
+    }
+
+    /// Sets [`handle_in`](Self::handle_in).
+    #[must_use]
+    pub fn with_handle_in(self, offset: impl Into<[f64; 3]>) -> Self {
+        Self { handle_in: Some(offset.into()), ..self }
+    }
+
+    /// Sets [`handle_out`](Self::handle_out).
+    #[must_use]
+    pub fn with_handle_out(self, offset: impl Into<[f64; 3]>) -> Self {
+        Self { handle_out: Some(offset.into()), ..self }
+    }
+
+    /// Sets [`up`](Self::up).
+    #[must_use]
+    pub fn with_up(self, up: impl Into<[f64; 3]>) -> Self {
+        Self { up: Some(up.into()), ..self }
+    }
+
+    /// Sets [`scale`](Self::scale), as width and height.
+    #[must_use]
+    pub fn with_scale(self, scale: impl Into<[f64; 2]>) -> Self {
+        Self { scale: scale.into(), ..self }
+    }
+
+    /// Sets [`roll`](Self::roll).
+    #[must_use]
+    pub fn with_roll(self, roll: f64) -> Self {
+        Self { roll, ..self }
+    }
+
+    pub(super) fn up_or_default(&self) -> DVec3 {
+        self.up.map_or(DVec3::Y, DVec3::from)
+    }
+
+    pub(super) fn has_automatic_handles(&self) -> bool {
+        self.handle_in.is_none() && self.handle_out.is_none()
+    }
+
+    pub(super) fn validate(&self, index: usize) -> Result<()> {
+        let name = |field: &'static str| move || format!("{field} of node {index}");
+        check_magnitude(&self.position, MAX_COORDINATE, name("position"))?;
+        for (field, vector) in
+            [("handle_in", self.handle_in), ("handle_out", self.handle_out), ("up", self.up)]
+        {
+            check_magnitude(&vector.unwrap_or_default(), MAX_COORDINATE, name(field))?;
+        }
+        check_magnitude(&self.scale, MAX_FACTOR, name("scale"))?;
+        check_magnitude(&[self.roll], MAX_FACTOR, name("roll"))?;
+        let up = self.up_or_default();
+        if up.length_squared() < 1e-18 {
+            return Err(Error::invalid_number(
+                name("the length of up")(),
+                up.length(),
+                "a direction, such as [0, 1, 0]",
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// How the up direction is chosen along a spline.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Frame {
+    /// The first node's up, carried along without turning about the tangent. A later node that
+    /// states an up pins the frame there. For cables, tentacles and loops.
+    #[default]
+    MinimalTwist,
+    /// The nodes' up vectors, blended by distance. For roads, rails and walls.
+    Up,
+}
+
+/// Another tool whose results a spline reproduces, faults included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Compat {
+    /// Unity's SplineMesh library.
+    SplineMesh,
+}
+
+/// The settings of a [`Spline`](crate::Spline) as a whole.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct SplineOptions {
+    /// Adds a curve from the last node to the first.
+    pub closed: bool,
+    /// How the up direction is chosen. It does not apply under `compat`.
+    pub frame: Frame,
+    /// The length of an automatic handle, as a share of the distance to the next node. The default
+    /// is 1/3; 0 gives a polyline.
+    pub smoothing: f64,
+    /// Radians of roll added evenly over the whole length.
+    pub twist: f64,
+    /// Reproduces another tool.
+    pub compat: Option<Compat>,
+}
+
+impl Default for SplineOptions {
+    fn default() -> Self {
+        Self { closed: false, frame: Frame::default(), smoothing: 1.0 / 3.0, twist: 0.0, compat: None }
+    }
+}
+
+impl SplineOptions {
+    /// Sets [`closed`](Self::closed).
+    #[must_use]
+    pub fn with_closed(self, closed: bool) -> Self {
+        Self { closed, ..self }
+    }
+
+    /// Sets [`frame`](Self::frame).
+    #[must_use]
+    pub fn with_frame(self, frame: Frame) -> Self {
+        Self { frame, ..self }
+    }
+
+    /// Sets [`smoothing`](Self::smoothing).
+    #[must_use]
+    pub fn with_smoothing(self, smoothing: f64) -> Self {
+        Self { smoothing, ..self }
+    }
+
+    /// Sets [`twist`](Self::twist).
+    #[must_use]
+    pub fn with_twist(self, twist: f64) -> Self {
+        Self { twist, ..self }
+    }
+
+    /// Sets [`compat`](Self::compat).
+    #[must_use]
+    pub fn with_compat(self, compat: Compat) -> Self {
+        Self { compat: Some(compat), ..self }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        if !(0.0..=MAX_FACTOR).contains(&self.smoothing) {
+            let expected = "0 for a polyline, 1/3 for a smooth path, or another modest positive number";
+            return Err(Error::invalid_number("smoothing", self.smoothing, expected));
+        }
+        check_magnitude(&[self.twist], MAX_FACTOR, || "twist".into())
+    }
+}
