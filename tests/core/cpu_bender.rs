@@ -1,0 +1,117 @@
+//! The live CPU path.
+
+use fastrand::Rng;
+use splinebend::{Attribute, Bend, BendId, BendSet, CpuBender, Error, Fill, SplineId, Stats, VertexLayout};
+
+use crate::support::*;
+
+/// Bends of several kinds, each with a target after the last one's.
+fn scene(
+    bender: &mut CpuBender,
+    stride: usize,
+) -> (BendSet, Vec<(BendId, SplineId, std::ops::Range<usize>)>) {
+    let (rng, mut set, mut bends) = (&mut Rng::with_seed(5), BendSet::new(), Vec::new());
+    // An odd offset, since the slice needs no alignment.
+    let mut offset = 3;
+    for (mesh, count) in [
+        (tube(100, 200, 1.0, 0.2), 1),
+        (scan(200, 90, 1.0, 0.1), 2),
+        (tube(5, 9, 1.0, 0.2), 400),
+        (tube(9, 3, 1.0, 0.2), 1),
+    ] {
+        let (mesh, spline) =
+            (set.add_mesh(mesh), set.add_spline(circle(random::between(rng, 2.0, 4.0), Default::default())));
+        let bend = set.add_bend(mesh, spline, Bend::new(Fill::Fit { count: Some(count) })).unwrap();
+        let bytes = offset..offset + stride * set.vertex_count(bend).unwrap() as usize;
+        bender.set_target(&set, bend, bytes.clone()).unwrap();
+        offset = bytes.end + 5;
+        bends.push((bend, spline, bytes));
+    }
+    (set, bends)
+}
+
+#[test]
+fn any_layout_is_written_and_other_bytes_are_left() {
+    use Attribute::*;
+    let scattered =
+        VertexLayout::new(80, &[(Uv(0), 0), (Normal, 12), (Tangent, 28), (Position, 44), (Color, 60)]);
+    for layout in [VertexLayout::default(), VertexLayout::packed(&[Position]).unwrap(), scattered.unwrap()] {
+        let results = [false, true].map(|parallel| {
+            let mut bender = CpuBender::new(layout.clone());
+            bender.set_parallel(parallel);
+            let (set, bends) = scene(&mut bender, layout.stride() as usize);
+            let mut bytes = vec![0xAB; bends[3].2.end + 5];
+            bender.update(&set, &mut bytes).unwrap();
+            for (bend, _, range) in bends {
+                assert_matches_reference(&set, bend, &layout, &bytes[range.clone()]);
+                assert_eq!(bytes[range.end..range.end + 5], [0xAB; 5]);
+                if layout.stride() == 80 {
+                    let source = set.mesh(set.bend(bend).unwrap().0).unwrap().data();
+                    assert!(
+                        attribute::<2>(&bytes[range.clone()], &layout, Uv(0)).ends_with(&source.uv_sets[0])
+                    );
+                    assert!(attribute::<4>(&bytes[range.clone()], &layout, Color).ends_with(&source.colors));
+                    let is_untouched =
+                        |vertex: &[u8]| [8, 24, 56, 76].iter().all(|&gap| vertex[gap..gap + 4] == [0xAB; 4]);
+                    assert!(bytes[range].chunks(80).all(is_untouched));
+                }
+            }
+            bytes
+        });
+        assert!(results[0] == results[1], "threads changed the result");
+    }
+}
+
+#[test]
+fn only_what_changed_is_written_and_nothing_is_allocated() {
+    let mut bender = CpuBender::new(VertexLayout::default());
+    bender.set_parallel(false);
+    let (mut set, bends) = scene(&mut bender, 24);
+    let mut bytes = vec![0; bends[3].2.end];
+    assert_eq!(bender.update(&set, &mut bytes).unwrap().bends, 4);
+    assert_eq!(bender.update(&set, &mut bytes).unwrap(), Stats::default());
+
+    let (bend, spline, range) = bends[3].clone();
+    let mut frame = |frame: u8| {
+        let mut position = set.spline(spline).unwrap().nodes()[4].position;
+        position[1] = f64::from(frame % 2) / 100.0;
+        set.spline_mut(spline).unwrap().set_position(4, position).unwrap();
+        let stats = bender.update(&set, &mut bytes).unwrap();
+        assert_eq!((stats.bends, stats.vertices, stats.samples), (1, 27, 9));
+    };
+    (0..2).for_each(&mut frame);
+    assert_eq!(allocation_counter::measure(|| (2..10).for_each(frame)).count_total, 0);
+    assert_matches_reference(&set, bend, &VertexLayout::default(), &bytes[range]);
+}
+
+#[test]
+fn previous_positions_lag_by_one_update() {
+    let layout = motion::layout();
+    let (mut bender, mut bytes) = (CpuBender::new(layout), vec![0; 1 << 16]);
+    motion::check(|set, bend| {
+        bender.set_target(set, bend, 0..bytes.len()).unwrap();
+        bender.update(set, &mut bytes).unwrap();
+        bytes[..24 * set.vertex_count(bend).unwrap() as usize].to_vec()
+    });
+}
+
+#[test]
+fn a_bad_target_is_refused_before_anything_is_written() {
+    let mut bender = CpuBender::new(VertexLayout::default());
+    let (set, bends) = scene(&mut bender, 24);
+    let (bend, _, range) = bends[3].clone();
+    let mut bytes = vec![0; range.end];
+    bender.set_target(&set, bend, range.start..range.end - 1).unwrap();
+    assert!(matches!(
+        bender.update(&set, &mut bytes),
+        Err(Error::TargetTooSmall { needed: 648, available: 647, .. })
+    ));
+    for bad in [range.start..range.end + 1, 100..1000] {
+        bender.set_target(&set, bend, bad).unwrap();
+        assert!(matches!(bender.update(&set, &mut bytes), Err(Error::InvalidTarget { .. })));
+    }
+    assert_eq!(bender.update(&BendSet::new(), &mut bytes), Err(Error::WrongSet));
+    assert!(bytes.iter().all(|&byte| byte == 0));
+    bender.remove_target(bend);
+    assert_eq!(bender.update(&set, &mut bytes).unwrap().bends, 3);
+}

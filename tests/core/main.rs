@@ -1,0 +1,13 @@
+//! The library, through its public API. One binary, so that there is one link.
+
+mod accuracy;
+mod bad_input;
+mod closed_forms;
+mod cpu_bender;
+mod edits;
+mod embedding;
+mod fills;
+mod large;
+mod meshes;
+mod support;
+mod warnings;
