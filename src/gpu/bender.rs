@@ -14,7 +14,7 @@ pub(crate) struct Target<B> {
 }
 
 pub(crate) struct Bender<D: Driver> {
-    recorder: Recorder<D>,
+    pub recorder: Recorder<D>,
     follower: Follower<Target<D::Buffer>>,
 }
 

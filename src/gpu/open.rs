@@ -4,7 +4,8 @@ use wgpu30 as wgpu;
 
 use crate::error::{Error, Result};
 
-/// Opens the device that [`Backend::Gpu`](crate::Backend::Gpu) uses, with all of its adapter's limits.
+/// Opens the device that [`Backend::Gpu`](crate::Backend::Gpu) uses, with all of its adapter's limits,
+/// and timestamp queries if it has them.
 ///
 /// That is the best adapter that has compute shaders, among those that `WGPU_BACKEND` and
 /// `WGPU_ADAPTER_NAME` allow. A software adapter comes last.
@@ -22,6 +23,7 @@ pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
     let descriptor = wgpu::DeviceDescriptor {
         label: Some("splinebend"),
         required_limits: adapter.limits(),
+        required_features: adapter.features() & wgpu::Features::TIMESTAMP_QUERY,
         ..Default::default()
     };
     pollster::block_on(adapter.request_device(&descriptor))

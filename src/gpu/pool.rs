@@ -38,7 +38,7 @@ pub(crate) struct DrawRange<'a, B> {
 }
 
 pub(crate) struct Pool<D: Driver> {
-    recorder: Recorder<D>,
+    pub recorder: Recorder<D>,
     follower: Follower<Allocation>,
     vertex_pages: Pages<D::Buffer>,
     index_pages: Pages<D::Buffer>,

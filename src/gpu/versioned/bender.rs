@@ -43,6 +43,11 @@ impl Bender {
         self.0.update(set, encoder)
     }
 
+    /// Has the compute pass write these timestamps, in each update that records one.
+    pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
+        self.0.recorder.driver.set_timestamp_writes(writes);
+    }
+
     /// Makes the next update write everything. Call it after dropping an updated encoder.
     pub fn invalidate(&mut self) {
         self.0.invalidate();

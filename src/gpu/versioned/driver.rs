@@ -11,6 +11,8 @@ pub(crate) struct WgpuDriver {
     bind_group_layout: wgpu::BindGroupLayout,
     pipeline: wgpu::ComputePipeline,
     staging: Staging,
+    /// A query set, and the queries for the beginning and the end of the pass.
+    timestamps: Option<(wgpu::QuerySet, [Option<u32>; 2])>,
     /// Those of the last update's dispatches, which the next update's usually match.
     bind_groups: Vec<([Binding<wgpu::Buffer>; 4], wgpu::BindGroup)>,
 }
@@ -43,7 +45,7 @@ pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<R
         cache: None,
     });
     let staging = Staging::new(limits.buffer_bytes);
-    let driver = WgpuDriver { device: device.clone(), bind_group_layout, pipeline, staging, bind_groups: Vec::new() };
+    let driver = WgpuDriver { device: device.clone(), bind_group_layout, pipeline, staging, timestamps: None, bind_groups: Vec::new() };
     Ok(Recorder::new(driver, limits, layout))
 }
 
@@ -61,6 +63,10 @@ fn limits_of(device: &wgpu::Device) -> Result<Limits> {
 }
 
 impl WgpuDriver {
+    pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
+        self.timestamps = writes.map(|writes| (writes.query_set.clone(), [writes.beginning_of_pass_write_index, writes.end_of_pass_write_index]));
+    }
+
     fn bind_group(&mut self, slot: usize, bindings: [Binding<&wgpu::Buffer>; 4]) -> &wgpu::BindGroup {
         let is_same = |kept: &[Binding<wgpu::Buffer>; 4]| {
             kept.iter().zip(&bindings).all(|(kept, wanted)| kept.buffer == *wanted.buffer && kept.bytes == wanted.bytes)
@@ -115,7 +121,8 @@ impl Driver for WgpuDriver {
         let mut dispatches = dispatches.peekable();
         let mut used = 0;
         if dispatches.peek().is_some() {
-            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("splinebend"), timestamp_writes: None });
+            let timestamp_writes = self.timestamps.as_ref().map(|(query_set, [beginning, end])| wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: *beginning, end_of_pass_write_index: *end });
+let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("splinebend"), timestamp_writes });
             pass.set_pipeline(&self.pipeline);
             for Dispatch { bindings, workgroups } in dispatches {
                 pass.set_bind_group(0, self.bind_group(used, bindings), &[]);

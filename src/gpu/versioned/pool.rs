@@ -49,6 +49,11 @@ impl Pool {
         self.pool.update(set, encoder)
     }
 
+    /// Has the compute pass write these timestamps, in each update that records one.
+    pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
+        self.pool.recorder.driver.set_timestamp_writes(writes);
+    }
+
     /// Makes the next update write everything, and leaves nothing to draw until then. Call it after
     /// dropping an updated encoder.
     pub fn invalidate(&mut self) {
