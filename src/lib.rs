@@ -6,6 +6,8 @@ mod cpu;
 mod error;
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 mod gpu;
+#[cfg(feature = "io")]
+pub mod io;
 mod lanes;
 mod mesh;
 mod spline;

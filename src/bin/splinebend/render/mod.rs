@@ -1,0 +1,88 @@
+//! `splinebend render`.
+
+mod camera;
+mod pipelines;
+mod renderer;
+mod surfaces;
+mod uniforms;
+
+use std::sync::{Arc, mpsc};
+
+use camera::{Camera, Extent};
+use image::codecs::png::PngEncoder;
+use image::{Rgb, RgbImage};
+use renderer::{Canvas, Renderer};
+use splinebend::io::{Scene, replace_file};
+use splinebend::wgpu_30::{open_device, wgpu};
+
+use crate::args::RenderArgs;
+use crate::{Result, messages};
+
+pub fn run(args: &RenderArgs) -> Result<()> {
+    let output = args.output.display();
+    if !args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
+        return Err(format!("{output}: pictures are written as PNG; end the name with .png").into());
+    }
+    let mut scene = Scene::read(&args.scene, args.read.options())?;
+    let first = scene.set().bends().next();
+    if let Some(first) = first {
+        let spline = scene.set().spline(scene.set().bend(first)?.1)?;
+        scene.set_origin(spline.nodes()[0].position)?;
+    }
+    messages::warn_of(&scene)?;
+
+    let (device, queue) = open_device().map_err(|error| format!("render draws on a GPU: {error}"))?;
+    let (sender, failures) = mpsc::channel();
+    device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(sender.send(error.to_string()))));
+    let picture = photograph(&device, &queue, &scene, args);
+    if let Ok(failure) = failures.try_recv() {
+        return Err(format!("the GPU failed ({failure}); try a smaller picture or scene").into());
+    }
+    let picture = picture?;
+    replace_file(&args.output, scene.inputs(), |out| {
+        picture.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other)
+    })?;
+    let adapter = device.adapter_info();
+    messages::say(format!(
+        "wrote {output}: {} by {} pixels (gpu: {} on {})",
+        args.width, args.height, adapter.name, adapter.backend
+    ));
+    Ok(())
+}
+
+/// Frames the scene, draws it, and reads the pixels back.
+fn photograph(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    scene: &Scene,
+    args: &RenderArgs,
+) -> Result<RgbImage> {
+    let RenderArgs { width, height, .. } = *args;
+    let [yaw, pitch] = [args.yaw, args.pitch].map(|degrees| (degrees % 360.0).to_radians() as f32);
+    let camera = Camera::framing(&Extent::of(scene.set())?, yaw, pitch, width as f32 / height as f32);
+    let canvas = Canvas::new(device, [width, height]);
+    let mut encoder = device.create_command_encoder(&Default::default());
+    Renderer::new(device, queue, scene.materials())?.draw(scene.set(), &camera, &canvas, &mut encoder)?;
+
+    let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+    let pixels = device.create_buffer(&wgpu::BufferDescriptor {
+        label: Some("pixels"),
+        size: (row_bytes * height).into(),
+        usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+        mapped_at_creation: false,
+    });
+    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(row_bytes), ..Default::default() };
+    let texture = canvas.picture.texture();
+    encoder.copy_texture_to_buffer(
+        texture.as_image_copy(),
+        wgpu::TexelCopyBufferInfo { buffer: &pixels, layout },
+        texture.size(),
+    );
+    queue.submit([encoder.finish()]);
+    pixels.map_async(wgpu::MapMode::Read, .., drop);
+    device.poll(wgpu::PollType::wait_indefinitely())?;
+    let bytes = pixels.get_mapped_range(..)?;
+    Ok(RgbImage::from_fn(width, height, |x, y| {
+        Rgb(std::array::from_fn(|i| bytes[(y * row_bytes + 4 * x) as usize + i]))
+    }))
+}

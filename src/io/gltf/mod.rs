@@ -1,0 +1,12 @@
+//! glTF 2.0. The `gltf` crate rejects quantized and compressed data and drops the extensions that it
+//! does not know, so this reads the JSON itself.
+
+mod accessor;
+mod container;
+mod json;
+mod materials;
+mod read;
+mod write;
+
+pub(super) use read::read;
+pub(super) use write::GlbWriter;

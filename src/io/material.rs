@@ -1,0 +1,137 @@
+//! Materials, kept as glTF states them so that extensions we know nothing of come through.
+
+use std::sync::Arc;
+
+use glam::{Affine2, Vec2};
+use serde_json::Value;
+
+/// A material of a scene's mesh. The accessors give what a preview needs; a written `.glb` has all
+/// of it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Material {
+    /// A glTF material, whose texture indices count in `textures`.
+    pub(super) json: Value,
+    pub(super) textures: Vec<StoredTexture>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct StoredTexture {
+    /// A glTF texture, whose sources count in `images`, with its sampler in place of the index.
+    pub json: Value,
+    pub images: Vec<Arc<Image>>,
+}
+
+/// An encoded image. It is never decoded here, so it comes through bit for bit.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub(super) struct Image {
+    pub name: Option<String>,
+    pub mime_type: &'static str,
+    pub bytes: Vec<u8>,
+}
+
+impl Image {
+    /// `None` if glTF has no place for the format.
+    pub fn new(name: Option<String>, bytes: Vec<u8>) -> Option<Self> {
+        let has = |at: usize, magic: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(magic));
+        let formats: [(usize, &[u8], _); 6] = [
+            (0, b"\x89PNG", "image/png"),
+            (0, b"\xff\xd8\xff", "image/jpeg"),
+            (8, b"WEBP", "image/webp"),
+            (4, b"ftypavi", "image/avif"),
+            (0, b"\xabKTX 20", "image/ktx2"),
+            (0, b"DDS ", "image/vnd-ms.dds"),
+        ];
+        let (.., mime_type) = formats.into_iter().find(|(at, magic, _)| has(*at, magic))?;
+        Some(Self { name, mime_type, bytes })
+    }
+}
+
+/// An image and how it is laid on a mesh.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Texture<'a> {
+    /// The bytes of an image file, usually PNG or JPEG.
+    pub image: &'a [u8],
+    /// Which of the mesh's UV sets it uses.
+    pub uv_set: usize,
+    /// The columns of an affine transform of those coordinates.
+    pub transform: [[f32; 2]; 3],
+    /// What lies past the edges in U and in V.
+    pub wrap: [Wrap; 2],
+    /// Whether magnified texels stay sharp squares.
+    pub is_pixelated: bool,
+}
+
+/// What lies past the edge of a [`Texture`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
+pub enum Wrap {
+    Repeat,
+    Mirror,
+    Clamp,
+}
+
+// glTF's numbers for sampler settings.
+pub(super) const CLAMP_TO_EDGE: u64 = 33071;
+const MIRRORED_REPEAT: u64 = 33648;
+const NEAREST: u64 = 9728;
+
+impl Material {
+    /// The name that its file gave it.
+    pub fn name(&self) -> Option<&str> {
+        self.json["name"].as_str()
+    }
+
+    /// Linear RGBA, which multiplies the texture and the vertex colours.
+    pub fn base_color(&self) -> [f32; 4] {
+        numbers(&self.json["pbrMetallicRoughness"]["baseColorFactor"], [1.0; 4])
+    }
+
+    /// The sRGB texture of the base colour.
+    pub fn base_color_texture(&self) -> Option<Texture<'_>> {
+        self.texture(&self.json["pbrMetallicRoughness"]["baseColorTexture"])
+    }
+
+    /// From 0 for a mirror to 1 for chalk.
+    pub fn roughness(&self) -> f32 {
+        number(&self.json["pbrMetallicRoughness"]["roughnessFactor"], 1.0)
+    }
+
+    /// The alpha under which the surface is not there, for a renderer that does not blend.
+    pub fn alpha_cutoff(&self) -> f32 {
+        match self.json["alphaMode"].as_str() {
+            Some("MASK") => number(&self.json["alphaCutoff"], 0.5),
+            Some("BLEND") => 0.1,
+            _ => 0.0,
+        }
+    }
+
+    /// The texture that a glTF texture reference within `json` names.
+    pub(super) fn texture(&self, reference: &Value) -> Option<Texture<'_>> {
+        let texture = self.textures.get(reference["index"].as_u64()? as usize)?;
+        let (sampler, change) = (&texture.json["sampler"], &reference["extensions"]["KHR_texture_transform"]);
+        let transform = Affine2::from_translation(numbers(&change["offset"], [0.0; 2]).into())
+            * Affine2::from_angle(-number(&change["rotation"], 0.0))
+            * Affine2::from_scale(Vec2::from(numbers(&change["scale"], [1.0; 2])));
+        Some(Texture {
+            image: &texture.images.first()?.bytes,
+            uv_set: change["texCoord"].as_u64().or(reference["texCoord"].as_u64()).unwrap_or(0) as usize,
+            transform: transform.to_cols_array_2d(),
+            wrap: ["wrapS", "wrapT"].map(|key| match sampler[key].as_u64() {
+                Some(CLAMP_TO_EDGE) => Wrap::Clamp,
+                Some(MIRRORED_REPEAT) => Wrap::Mirror,
+                _ => Wrap::Repeat,
+            }),
+            is_pixelated: sampler["magFilter"] == NEAREST,
+        })
+    }
+}
+
+pub(super) fn number(value: &Value, default: f32) -> f32 {
+    value.as_f64().map(|number| number as f32).filter(|number| number.is_finite()).unwrap_or(default)
+}
+
+pub(super) fn numbers<const N: usize>(value: &Value, default: [f32; N]) -> [f32; N] {
+    std::array::from_fn(|i| number(&value[i], default[i]))
+}

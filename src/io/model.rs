@@ -1,0 +1,109 @@
+//! The contents of a mesh file, whatever its format.
+
+use std::ops::Range;
+use std::path::Path;
+
+use super::limits::{MESH_TRIANGLES, MESH_VERTICES};
+use super::loader::{Loader, extension_of};
+use super::{Error, Material, Result, gltf};
+use crate::{MeshData, Primitive};
+
+/// All of a file's triangles as one mesh, with what a [`MeshData`] has no room for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Model {
+    /// Its primitives' materials count in `materials`.
+    pub data: MeshData,
+    pub materials: Vec<Material>,
+    pub labels: Labels,
+}
+
+/// What a writer needs to give a mesh back as it came.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Labels {
+    /// One for each primitive.
+    pub parts: Vec<Part>,
+    pub copyright: Option<String>,
+}
+
+/// A primitive's name, and the attributes that it really has. The others are padding.
+#[derive(Clone, Debug)]
+pub(super) struct Part {
+    pub name: Option<String>,
+    pub has_tangents: bool,
+    pub has_colors: bool,
+    pub uv_sets: usize,
+}
+
+impl Model {
+    pub fn read(path: &Path, loader: &mut Loader) -> Result<Self> {
+        let bytes = loader.read(path)?;
+        let model = match extension_of(path).as_str() {
+            "glb" | "gltf" => gltf::read(&bytes, path, loader),
+            _ => Err(Error::unsupported("this is no known kind of mesh file; use .glb or .gltf")),
+        };
+        match model.map_err(|error| error.in_file(path))? {
+            model if model.data.indices.is_empty() => {
+                Err(Error::invalid("it has no triangles to bend; export a mesh with faces").in_file(path))
+            }
+            model => Ok(model),
+        }
+    }
+
+    /// Checks that this much more would be within the limits.
+    pub fn check_room(&self, vertices: usize, triangles: usize) -> Result<()> {
+        MESH_VERTICES.check(self.data.positions.len().saturating_add(vertices))?;
+        MESH_TRIANGLES.check((self.data.indices.len() / 3).saturating_add(triangles))
+    }
+
+    /// Adds a primitive with vertices of its own.
+    pub fn push(&mut self, name: Option<String>, material: Option<usize>, part: MeshData) -> Result<()> {
+        if part.indices.is_empty() {
+            return Ok(());
+        }
+        self.check_room(part.positions.len(), part.indices.len() / 3)?;
+        let mut part = part.validated()?;
+        self.labels.parts.push(Part {
+            name,
+            has_tangents: !part.tangents.is_empty(),
+            has_colors: !part.colors.is_empty(),
+            uv_sets: part.uv_sets.len(),
+        });
+
+        let data = &mut self.data;
+        let added = data.positions.len()..data.positions.len() + part.positions.len();
+        data.positions.extend(part.positions);
+        append(&mut data.normals, part.normals, &added, [0.0; 3]);
+        append(&mut data.tangents, part.tangents, &added, [0.0, 0.0, 0.0, 1.0]);
+        append(&mut data.colors, part.colors, &added, [1.0; 4]);
+        let sets = data.uv_sets.len().max(part.uv_sets.len());
+        data.uv_sets.resize(sets, Vec::new());
+        part.uv_sets.resize(sets, Vec::new());
+        for (all, own) in data.uv_sets.iter_mut().zip(part.uv_sets) {
+            append(all, own, &added, [0.0; 2]);
+        }
+        let first = data.indices.len() as u32;
+        data.indices.extend(part.indices.iter().map(|index| index + added.start as u32));
+        data.primitives.push(Primitive::new(first..data.indices.len() as u32, material));
+        Ok(())
+    }
+}
+
+/// Appends one primitive's values of an attribute, padding wherever only some primitives have it.
+fn append<T: Copy>(all: &mut Vec<T>, own: Vec<T>, added: &Range<usize>, padding: T) {
+    if !all.is_empty() || !own.is_empty() {
+        all.resize(added.start, padding);
+        all.extend(own);
+        all.resize(added.end, padding);
+    }
+}
+
+/// The vertices that `indices` use, in order, having renumbered `indices` to count in that list.
+pub(super) fn compact(indices: &mut [u32]) -> Vec<u32> {
+    let mut used = indices.to_vec();
+    used.sort_unstable();
+    used.dedup();
+    for index in indices {
+        *index = used.partition_point(|vertex| vertex < index) as u32;
+    }
+    used
+}

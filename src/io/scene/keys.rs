@@ -1,0 +1,231 @@
+//! The keys of a scene file, and the library's settings that each stands for.
+//!
+//! To add a key, add a field here and use it in the conversion below its struct.
+
+use std::path::PathBuf;
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::parse::{named, one_or_each};
+use crate::io::{Error, Result};
+use crate::{Axis, Bend, Compat, Fill, Frame, MeshOptions, Node, SplineOptions};
+
+pub(super) const VERSION: u64 = 1;
+
+/// Meshes, splines, and the bends that lay the one along the other.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a scene, as an object")]
+pub(super) struct SceneKeys {
+    /// Where an editor finds this schema.
+    #[serde(rename = "$schema")]
+    pub _schema: Option<String>,
+    /// The version of the format: 1.
+    pub version: u64,
+    /// Meshes by name.
+    #[serde(default, deserialize_with = "named")]
+    pub meshes: IndexMap<String, MeshKeys>,
+    /// Splines by name.
+    #[serde(default, deserialize_with = "named")]
+    pub splines: IndexMap<String, SplineKeys>,
+    /// The bends, in the order of the output.
+    #[serde(default)]
+    pub bends: Vec<BendKeys>,
+}
+
+/// A mesh file, and what is done to it before it is bent.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a mesh, such as {\"file\": \"tile.glb\"}")]
+pub(super) struct MeshKeys {
+    /// The mesh file, relative to the scene file.
+    pub file: PathBuf,
+    /// The direction in the mesh that follows the spline. Default +x.
+    axis: Option<AxisKey>,
+    /// One factor, or factors along X, Y and Z. A negative one mirrors the mesh.
+    #[serde(default, deserialize_with = "one_or_each")]
+    scale: Option<[f64; 3]>,
+    /// Degrees about X, then Y, then Z.
+    rotate: Option<[f64; 3]>,
+    /// An offset, after scale and rotate.
+    translate: Option<[f64; 3]>,
+    /// The range along the axis that makes one copy. Default: the mesh's extent.
+    span: Option<[f64; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+enum AxisKey {
+    #[serde(rename = "+x", alias = "x")]
+    PlusX,
+    #[serde(rename = "-x")]
+    MinusX,
+    #[serde(rename = "+y", alias = "y")]
+    PlusY,
+    #[serde(rename = "-y")]
+    MinusY,
+    #[serde(rename = "+z", alias = "z")]
+    PlusZ,
+    #[serde(rename = "-z")]
+    MinusZ,
+}
+
+impl MeshKeys {
+    pub fn options(&self) -> MeshOptions {
+        MeshOptions {
+            axis: match self.axis {
+                None | Some(AxisKey::PlusX) => Axis::PlusX,
+                Some(AxisKey::MinusX) => Axis::MinusX,
+                Some(AxisKey::PlusY) => Axis::PlusY,
+                Some(AxisKey::MinusY) => Axis::MinusY,
+                Some(AxisKey::PlusZ) => Axis::PlusZ,
+                Some(AxisKey::MinusZ) => Axis::MinusZ,
+            },
+            scale: self.scale.unwrap_or([1.0; 3]),
+            rotate: self.rotate.unwrap_or_default().map(f64::to_radians),
+            translate: self.translate.unwrap_or_default(),
+            span: self.span,
+        }
+    }
+}
+
+/// Nodes joined by cubic Bézier curves.
+#[derive(Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a spline, such as {\"nodes\": [...]}")]
+pub(super) struct SplineKeys {
+    /// The points that the spline passes through: two or more.
+    pub nodes: Option<Vec<NodeKeys>>,
+    /// Adds a curve from the last node to the first.
+    closed: Option<bool>,
+    /// How the up direction is chosen. Default minimal-twist.
+    frame: Option<FrameKey>,
+    /// The length of an automatic handle, as a share of the way to the next node. Default 1/3.
+    smoothing: Option<f64>,
+    /// Degrees of roll added evenly over the whole length.
+    twist: Option<f64>,
+    /// Reproduces another tool's results, faults included.
+    compat: Option<CompatKey>,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "kebab-case")]
+enum FrameKey {
+    MinimalTwist,
+    Up,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum CompatKey {
+    SplineMesh,
+}
+
+impl SplineKeys {
+    /// `base`, with whatever the keys state.
+    pub fn options(&self, base: SplineOptions) -> SplineOptions {
+        SplineOptions {
+            closed: self.closed.unwrap_or(base.closed),
+            frame: match self.frame {
+                None => base.frame,
+                Some(FrameKey::MinimalTwist) => Frame::MinimalTwist,
+                Some(FrameKey::Up) => Frame::Up,
+            },
+            smoothing: self.smoothing.unwrap_or(base.smoothing),
+            twist: self.twist.map_or(base.twist, f64::to_radians),
+            compat: self.compat.map(|CompatKey::SplineMesh| Compat::SplineMesh).or(base.compat),
+        }
+    }
+}
+
+/// A point that a spline passes through.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a node, such as {\"position\": [0, 0, 0]}")]
+pub(super) struct NodeKeys {
+    /// Where the node is.
+    position: [f64; 3],
+    /// The offset to the control point before the node. Default: minus handle_out, or automatic.
+    handle_in: Option<[f64; 3]>,
+    /// The offset to the control point after the node. Default: minus handle_in, or automatic.
+    handle_out: Option<[f64; 3]>,
+    /// The up vector. Default +Y.
+    up: Option<[f64; 3]>,
+    /// One factor, or factors for width and height.
+    #[serde(default, deserialize_with = "one_or_each")]
+    scale: Option<[f64; 2]>,
+    /// Degrees about the tangent, by the right-hand rule. Not wrapped.
+    roll: Option<f64>,
+}
+
+impl NodeKeys {
+    pub fn node(&self) -> Node {
+        Node {
+            position: self.position,
+            handle_in: self.handle_in,
+            handle_out: self.handle_out,
+            up: self.up,
+            scale: self.scale.unwrap_or([1.0; 2]),
+            roll: self.roll.unwrap_or(0.0).to_radians(),
+        }
+    }
+}
+
+/// A mesh laid along a spline.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a bend, such as {\"mesh\": \"tile\", \"spline\": \"road\"}")]
+pub(super) struct BendKeys {
+    /// The name of its node in the output. Default: the mesh's name.
+    pub name: Option<String>,
+    /// The name of a mesh.
+    pub mesh: String,
+    /// The name of a spline.
+    pub spline: String,
+    /// How copies cover the interval. Default stretch.
+    fill: Option<FillKey>,
+    /// With fit: how many copies. Default: the number that stretches them least.
+    count: Option<f64>,
+    /// With repeat: the distance between copies.
+    gap: Option<f64>,
+    /// The distance at which the interval starts. Default 0.
+    start: Option<f64>,
+    /// The distance at which it ends. Default: the spline's end, or one lap if it is closed.
+    end: Option<f64>,
+    /// Makes each curve in turn the interval.
+    per_curve: Option<bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum FillKey {
+    Stretch,
+    Once,
+    Repeat,
+    Fit,
+}
+
+impl BendKeys {
+    pub fn bend(&self) -> Result<Bend> {
+        if self.gap.is_some() && self.fill != Some(FillKey::Repeat) {
+            return Err(Error::invalid(
+                "gap applies only when fill is \"repeat\"; set that fill, or remove gap",
+            ));
+        }
+        if self.count.is_some() && self.fill != Some(FillKey::Fit) {
+            return Err(Error::invalid(
+                "count applies only when fill is \"fit\"; set that fill, or remove count",
+            ));
+        }
+        if let Some(count) = self.count.filter(|count| *count < 0.0 || count.fract() != 0.0) {
+            return Err(Error::invalid(format!("count is {count}; use a whole number, 0 or more")));
+        }
+        Ok(Bend {
+            fill: match self.fill {
+                None | Some(FillKey::Stretch) => Fill::Stretch,
+                Some(FillKey::Once) => Fill::Once,
+                Some(FillKey::Repeat) => Fill::Repeat { gap: self.gap.unwrap_or(0.0) },
+                Some(FillKey::Fit) => Fill::Fit { count: self.count.map(|count| count as u64) },
+            },
+            start: self.start,
+            end: self.end,
+            per_curve: self.per_curve.unwrap_or(false),
+            ..Bend::default()
+        })
+    }
+}

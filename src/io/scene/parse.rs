@@ -1,0 +1,132 @@
+//! From the text of a scene file to its keys, with errors that say where and what to write.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use indexmap::IndexMap;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+use super::keys::{SceneKeys, VERSION};
+use crate::io::{Error, ErrorKind, Result, text};
+
+pub(super) fn parse(text: &str) -> Result<SceneKeys> {
+    #[derive(serde::Deserialize)]
+    struct Versioned {
+        version: u64,
+    }
+
+    let text = text.trim_start_matches('\u{feff}');
+    let mut json = serde_json::Deserializer::from_str(text);
+    let parsed: Result<SceneKeys> = serde_path_to_error::deserialize(&mut json)
+        .map_err(|error| explain(error.inner(), &error.path().to_string()))
+        .and_then(|keys| json.end().map(|()| keys).map_err(|error| explain(&error, ".")));
+    // A later version's keys are no mistake, so its version is what to report.
+    let version = match &parsed {
+        Ok(keys) => keys.version,
+        Err(_) => serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version),
+    };
+    if version != VERSION {
+        return Err(Error::unsupported(format!(
+            "the scene's version is {version}, and this splinebend reads {VERSION}; set \"version\": {VERSION}, or upgrade"
+        )));
+    }
+    parsed
+}
+
+/// Rewords serde's message. `item` is a path such as `bends[2].fill`, or `.` for the whole scene.
+fn explain(error: &serde_json::Error, item: &str) -> Error {
+    let message = error.to_string();
+    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+    let quoted = |prefix: &str| message.strip_prefix(prefix)?.strip_suffix('`');
+    let explained = if let Some((key, nearest, known)) = unknown(message, "unknown field `") {
+        let message = format!("unknown key {key:?}; did you mean {nearest:?}? The keys here are {known}");
+        Error::new(ErrorKind::UnknownKey, message)
+    } else if let Some((value, nearest, known)) = unknown(message, "unknown variant `") {
+        Error::malformed(format!("unknown value {value:?}; did you mean {nearest:?}? The values are {known}"))
+    } else if let Some(key) = quoted("missing field `") {
+        Error::malformed(format!("the key {key:?} is missing; add it"))
+    } else if let Some(key) = quoted("duplicate field `") {
+        Error::malformed(format!("the key {key:?} is given twice; remove one"))
+    } else if error.is_data() {
+        Error::malformed(message.replace("f64", "a number").replace("u64", "a whole number"))
+    } else if error.is_eof() {
+        Error::malformed("the JSON ends early; close its brackets, or copy the file again")
+    } else {
+        Error::malformed(format!("{message} at column {}; correct the JSON there", error.column()))
+    };
+    let item = item.trim_end_matches(['.', '?']);
+    if item.is_empty() { explained } else { explained.in_item(item) }.at_line(error.line())
+}
+
+/// From "PREFIXword`, expected one of `a`, `b`": the word, the nearest known one, and them all.
+fn unknown<'a>(message: &'a str, prefix: &str) -> Option<(&'a str, &'a str, String)> {
+    let (word, expected) = message.strip_prefix(prefix)?.rsplit_once("`, expected ")?;
+    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
+    Some((word, text::nearest(word, known.iter().copied())?, known.join(", ")))
+}
+
+/// Items by name. Unlike a plain map, it does not let a second of one name replace the first.
+pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<IndexMap<String, T>, D::Error> {
+    struct Named<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Named<T> {
+        type Value = IndexMap<String, T>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("an object of items by name")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut items = IndexMap::new();
+            while let Some(name) = map.next_key::<String>()? {
+                if items.contains_key(&name) {
+                    return Err(de::Error::custom(format!("the name {name:?} is given twice; rename one")));
+                }
+                items.insert(name, map.next_value()?);
+            }
+            Ok(items)
+        }
+    }
+
+    deserializer.deserialize_map(Named(PhantomData))
+}
+
+/// `N` numbers, or one that stands for them all.
+pub(super) fn one_or_each<'de, D: Deserializer<'de>, const N: usize>(
+    deserializer: D,
+) -> Result<Option<[f64; N]>, D::Error> {
+    struct OneOrEach<const N: usize>;
+
+    impl<'de, const N: usize> Visitor<'de> for OneOrEach<N> {
+        type Value = Option<[f64; N]>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            write!(formatter, "one number, or an array of {N}")
+        }
+
+        fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
+            Ok(Some([value; N]))
+        }
+
+        fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self::Value, E> {
+            self.visit_f64(value as f64)
+        }
+
+        fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
+            self.visit_f64(value as f64)
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+            let values = Vec::<f64>::deserialize(de::value::SeqAccessDeserializer::new(items))?;
+            values.as_slice().try_into().map(Some).map_err(|_| de::Error::invalid_length(values.len(), &self))
+        }
+    }
+
+    deserializer.deserialize_any(OneOrEach)
+}

@@ -1,0 +1,67 @@
+//! A mesh's primitives as writers want them: each with vertices of its own.
+
+use crate::io::model::{Part, compact};
+use crate::{Baked, MeshData};
+
+/// One primitive of a source mesh.
+#[derive(Clone, Debug)]
+pub(in crate::io) struct SourcePart {
+    pub label: Part,
+    /// An index into the scene's materials.
+    pub material: Option<usize>,
+    /// The mesh's vertices that it has, in order.
+    pub vertices: Vec<u32>,
+    /// Its triangles, counting in `vertices`.
+    pub indices: Vec<u32>,
+}
+
+impl SourcePart {
+    /// `labels` has one for each primitive.
+    pub fn all_of(data: &MeshData, labels: &[Part]) -> Vec<Self> {
+        let part = |(primitive, label): (&crate::Primitive, &Part)| {
+            let mut indices =
+                data.indices[primitive.indices.start as usize..primitive.indices.end as usize].to_vec();
+            // A lone primitive keeps even unused vertices, so that the output's order is the source's.
+            let vertices = if labels.len() == 1 {
+                (0..data.positions.len() as u32).collect()
+            } else {
+                compact(&mut indices)
+            };
+            Self { label: label.clone(), material: primitive.material, vertices, indices }
+        };
+        data.primitives.iter().zip(labels).map(part).collect()
+    }
+}
+
+/// One primitive in all the copies of a bend.
+#[derive(Clone, Copy)]
+pub(in crate::io) struct BakedPart<'a> {
+    pub part: &'a SourcePart,
+    pub baked: &'a Baked,
+}
+
+impl<'a> BakedPart<'a> {
+    pub fn vertex_count(self) -> u64 {
+        (self.part.vertices.len() * self.baked.copies) as u64
+    }
+
+    /// Its values from an array of the baked result.
+    pub fn bent<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
+        values.chunks_exact(self.baked.mesh().data().positions.len()).flat_map(move |copy| self.pick(copy))
+    }
+
+    /// Its values from an array of the source mesh, which every copy repeats.
+    pub fn carried<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
+        (0..self.baked.copies).flat_map(move |_| self.pick(values))
+    }
+
+    /// Three for each triangle, counting in the values above.
+    pub fn indices(self) -> impl Iterator<Item = u32> + 'a {
+        let firsts = (0..self.baked.copies).map(move |copy| (copy * self.part.vertices.len()) as u32);
+        firsts.flat_map(move |first| self.part.indices.iter().map(move |index| first + index))
+    }
+
+    fn pick<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
+        self.part.vertices.iter().map(|&vertex| values[vertex as usize])
+    }
+}

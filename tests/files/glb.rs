@@ -1,0 +1,102 @@
+//! Reads what the command wrote, with no code in common with the library's reader.
+
+use glam::DVec3;
+use serde_json::Value;
+
+pub struct Glb {
+    pub json: Value,
+    binary: Vec<u8>,
+}
+
+/// In world space.
+pub struct Primitive {
+    pub positions: Vec<DVec3>,
+    pub normals: Vec<DVec3>,
+    pub tangents: Vec<Vec<f64>>,
+    pub triangles: Vec<[usize; 3]>,
+}
+
+fn index(value: &Value) -> usize {
+    value.as_u64().unwrap() as usize
+}
+
+impl Glb {
+    pub fn parse(bytes: &[u8]) -> Self {
+        let word = |at: usize| u32::from_le_bytes(bytes[at..at + 4].try_into().unwrap()) as usize;
+        assert_eq!((&bytes[..4], word(4), word(8)), (&b"glTF"[..], 2, bytes.len()));
+        let (json, rest) = bytes[20..].split_at(word(12));
+        Self {
+            json: serde_json::from_slice(json).unwrap(),
+            binary: rest.get(8..).unwrap_or_default().to_vec(),
+        }
+    }
+
+    pub fn view(&self, view: &Value) -> &[u8] {
+        let view = &self.json["bufferViews"][index(view)];
+        &self.binary[index(&view["byteOffset"])..][..index(&view["byteLength"])]
+    }
+
+    /// The elements of an accessor; none for `null`.
+    pub fn accessor(&self, accessor: &Value) -> Vec<Vec<f64>> {
+        if accessor.is_null() {
+            return Vec::new();
+        }
+        let accessor = &self.json["accessors"][index(accessor)];
+        let bytes = self.view(&accessor["bufferView"]);
+        let numbers: Vec<f64> = match index(&accessor["componentType"]) {
+            5123 => bytes.as_chunks().0.iter().map(|&bytes| u16::from_le_bytes(bytes).into()).collect(),
+            5125 => bytes.as_chunks().0.iter().map(|&bytes| u32::from_le_bytes(bytes).into()).collect(),
+            _ => bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes).into()).collect(),
+        };
+        numbers.chunks(numbers.len() / index(&accessor["count"])).map(<[f64]>::to_vec).collect()
+    }
+
+    /// Those of every node, in order.
+    pub fn primitives(&self) -> Vec<Primitive> {
+        let mut primitives = Vec::new();
+        for node in self.json["nodes"].as_array().unwrap().iter().filter(|node| node.get("mesh").is_some()) {
+            let origin = DVec3::from([0, 1, 2].map(|axis| node["translation"][axis].as_f64().unwrap()));
+            for primitive in self.json["meshes"][index(&node["mesh"])]["primitives"].as_array().unwrap() {
+                let attribute = |name: &str| self.accessor(&primitive["attributes"][name]);
+                let indices = self.accessor(&primitive["indices"]).concat();
+                primitives.push(Primitive {
+                    positions: attribute("POSITION")
+                        .iter()
+                        .map(|value| origin + DVec3::from_slice(value))
+                        .collect(),
+                    normals: attribute("NORMAL").iter().map(|value| DVec3::from_slice(value)).collect(),
+                    tangents: attribute("TANGENT"),
+                    triangles: indices
+                        .as_chunks()
+                        .0
+                        .iter()
+                        .map(|corners| corners.map(|i: f64| i as usize))
+                        .collect(),
+                });
+            }
+        }
+        primitives
+    }
+}
+
+impl Primitive {
+    /// Each triangle's normal, twice as long as its area.
+    pub fn face_normals(&self) -> impl Iterator<Item = DVec3> {
+        let corners = self.triangles.iter().map(|triangle| triangle.map(|vertex| self.positions[vertex]));
+        corners.map(|[a, b, c]| (b - a).cross(c - a))
+    }
+
+    /// Whether the winding agrees with the normals, on the whole.
+    pub fn faces_outward(&self) -> bool {
+        let shading =
+            self.triangles.iter().map(|triangle| triangle.iter().map(|&vertex| self.normals[vertex]).sum());
+        self.face_normals().zip(shading).map(|(face, shading)| face.dot(shading)).sum::<f64>() > 0.0
+    }
+}
+
+/// The least and the greatest corner.
+pub fn bounds(points: impl IntoIterator<Item = DVec3>) -> [DVec3; 2] {
+    points
+        .into_iter()
+        .fold([DVec3::INFINITY, DVec3::NEG_INFINITY], |[min, max], point| [min.min(point), max.max(point)])
+}
