@@ -1,0 +1,42 @@
+struct View {
+    camera: mat4x4f,
+    sun: mat4x4f,
+    to_sun: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> view: View;
+@group(1) @binding(0) var shadows: texture_depth_2d;
+@group(1) @binding(1) var shadow_sampler: sampler_comparison;
+
+struct Surface {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) normal: vec3f,
+    @location(2) color: vec3f,
+}
+
+@vertex
+fn shadow(@location(0) position: vec3f) -> @builtin(position) vec4f {
+    return view.sun * vec4f(position, 1);
+}
+
+@vertex
+fn root(@location(0) position: vec3f, @location(1) normal: vec3f) -> Surface {
+    let color = mix(vec3f(0.3, 0.14, 0.06), vec3f(0.45, 0.6, 0.15), saturate(position.y / 2.2));
+    return Surface(view.camera * vec4f(position, 1), position, normal, color);
+}
+
+@vertex
+fn ground(@builtin(vertex_index) corner: u32) -> Surface {
+    let position = array(vec3f(-90, 0, -50), vec3f(0, 0, 100), vec3f(90, 0, -50))[corner];
+    return Surface(view.camera * vec4f(position, 1), position, vec3f(0, 1, 0), vec3f(0.5, 0.46, 0.38));
+}
+
+@fragment
+fn shade(surface: Surface) -> @location(0) vec4f {
+    let normal = normalize(surface.normal);
+    let from_sun = view.sun * vec4f(surface.position + 0.03 * normal, 1);
+    let unshaded = textureSampleCompareLevel(shadows, shadow_sampler, from_sun.xy * vec2f(0.5, -0.5) + 0.5, saturate(from_sun.z));
+    let light = 0.3 + 0.1 * normal.y + 0.9 * unshaded * saturate(dot(normal, view.to_sun.xyz));
+    return vec4f(surface.color * light, 1);
+}
