@@ -3,7 +3,7 @@
 // Each workgroup does one job, so no thread has to search for its bend. A test checks these structs
 // and constants against their Rust twins in src/gpu/job.rs and src/bend/sample.rs.
 
-const WORKGROUP_SIZE: u32 = 128;
+const WORKGROUP_SIZE: u32 = 64;
 
 // Job flags.
 const BLENDED: u32 = 1; // the sample index holds cells, and the source has weights
@@ -12,7 +12,7 @@ const SETTLED: u32 = 4; // only make the positions the previous positions
 const INDICES: u32 = 8; // write indices, not vertices
 
 // A blended index word is `cell << CELL_BITS | group within the cell`.
-const CELL_BITS: u32 = 6;
+const CELL_BITS: u32 = 5;
 // A smaller scale is a zero that stands for its limit: it shades the vertex but does not move it.
 const COLLAPSED: f32 = 1e-12;
 

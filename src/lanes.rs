@@ -18,9 +18,13 @@ pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
 /// `Σ coefficients[i] xⁱ`.
 #[inline(always)]
 pub(crate) fn polynomial<S: Simd, const N: usize>(coefficients: &[f32; N], x: f32x8<S>) -> f32x8<S> {
-    let mut sum = splat(x.simd, coefficients[N - 1]);
-    for i in (0..N - 1).rev() {
-        sum = sum.mul_add(x, coefficients[i]);
+    let (mut sum, squared) = (splat(x.simd, coefficients[N - 1]), x * x);
+    if N.is_multiple_of(2) {
+        sum = sum.mul_add(x, coefficients[N - 2]);
+    }
+    // Two terms a step, which halves the chain of dependent operations.
+    for pair in (0..(N - 1) / 2).rev() {
+        sum = sum.mul_add(squared, x.mul_add(coefficients[2 * pair + 1], coefficients[2 * pair]));
     }
     sum
 }

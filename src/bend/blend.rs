@@ -31,9 +31,8 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
             ((share(knot) - share(knot - 1)) as f32, (share(knot + 1) - share(knot)) as f32);
         let extent = sections[knot - 1].extent().max(sections[knot].extent());
         let [a, b, c] = [&knots[knot - 1], &knots[knot], &knots[knot + 1]];
-        // The deviation is f''/2 · before · after, and a cell's error f''/8 · length². Half of
-        // the quarter that this gives is kept as a margin.
-        let allowance = 2.0 * before.min(after) / before.max(after);
+        // The deviation is f''/2 · before · after, and a cell's error f''/8 · length².
+        let allowance = 4.0 * before.min(after) / before.max(after);
         let holds =
             Deviation::new(a, b, c, before / (before + after)).is_within(b, extent, tolerance, allowance);
         if !holds {

@@ -155,13 +155,12 @@ impl<T> Follower<T> {
                 }
                 continue;
             }
-            let view = set.view(bend)?;
-            let (copies, origin) = (view.drawable_copies()?, view.origin);
+            let (copies, vertices) = set.drawable_size(bend)?;
+            let origin = set.bend(bend)?.2.origin.map_or(DVec3::ZERO, DVec3::from);
             let continues = |old: Change| {
                 (old.revisions.mesh, old.copies, old.origin) == (revisions.mesh, copies, origin)
             };
             let write = if entry.written.is_some_and(continues) { Write::Moved } else { Write::Fresh };
-            let vertices = copies * view.mesh.vertex_count() as u32;
             self.changes.push(Change { bend, write, revisions, copies, vertices, origin });
         }
         Ok(())

@@ -23,8 +23,8 @@ pub(crate) use sample::{COLLAPSED, Sample, Samples};
 pub use set::{BendId, BendSet, MeshId, SplineId};
 pub use warning::{Warning, WarningKind};
 
-use crate::error::{Result, check_size};
-use crate::mesh::{MAX_VERTICES, Mesh};
+use crate::error::Result;
+use crate::mesh::Mesh;
 use crate::spline::{Pose, Spline, Table};
 
 pub(crate) const FEWER_VERTICES: &str = "use fewer copies, a longer or lighter mesh, or several bends";
@@ -64,15 +64,6 @@ impl<'a> BendView<'a> {
     /// `u64::MAX` if more than that.
     pub fn vertex_count(&self) -> u64 {
         self.placements().remaining().saturating_mul(self.mesh.vertex_count() as u64)
-    }
-
-    /// The number of copies, if 32-bit indices can reach all their vertices.
-    #[inline]
-    pub fn drawable_copies(&self) -> Result<u32> {
-        let copies = self.placements().remaining();
-        let vertices = copies.saturating_mul(self.mesh.vertex_count() as u64);
-        check_size("the bend's vertex count", vertices, MAX_VERTICES, FEWER_VERTICES)?;
-        Ok(copies as u32)
     }
 
     /// The pose of a place along one copy's span.

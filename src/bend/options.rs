@@ -72,6 +72,16 @@ impl Bend {
         Self { origin: Some(origin.into()), ..self }
     }
 
+    /// The number of copies, if it does not depend on the spline.
+    pub(crate) fn fixed_copies(&self) -> Option<u64> {
+        match self.fill {
+            _ if self.per_curve => None,
+            Fill::Stretch | Fill::Once => Some(1),
+            Fill::Repeat { .. } => None,
+            Fill::Fit { count } => count,
+        }
+    }
+
     /// Checks all that does not depend on the spline.
     pub(crate) fn validate(&self, mesh: &Mesh) -> Result<()> {
         let start = self.start.unwrap_or(0.0);

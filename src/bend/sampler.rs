@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 
 use super::fill::Placement;
@@ -9,7 +10,9 @@ use super::sample::{Sample, Samples};
 use super::{BendView, blend};
 use crate::lanes::{LANES, splat, to_rows};
 use crate::mesh::Shares;
-use crate::spline::{Poses, Walk};
+use crate::spline::{Poses, Progress, REFINEMENTS, Reach, Walk};
+
+const REACHES_AT_ONCE: usize = 8;
 
 impl BendView<'_> {
     /// Appends a sample for each group of the mesh. If its index is blended: one for each knot,
@@ -54,20 +57,36 @@ impl BendView<'_> {
         let mut walk = Walk::new(self.table);
         let mut next = range.start;
         while next < range.end {
-            let share = shares.get(next);
-            let distance = placement.distance(share);
-            let room = &mut room[next - range.start..][..LANES];
-            let Some(reach) = walk.reach(distance) else {
-                room[0] = self.sample_at(placement, share);
+            let mut batch: ArrayVec<(usize, Reach, Progress<S>), REACHES_AT_ONCE> = ArrayVec::new();
+            while next < range.end && !batch.is_full() {
+                let Some(reach) = walk.reach(placement.distance(shares.get(next))) else { break };
+                // `Placement::distance`, to the bit.
+                let lanes = f64x8::from_slice(simd, shares.lanes(next));
+                let along = lanes * (placement.to - placement.from) + placement.from;
+                let distances = lanes.simd_eq(1.0).select(f64x8::splat(simd, placement.seam), along);
+                batch.push((next - range.start, reach, reach.start(distances)));
+                next += reach.count(distances);
+            }
+            if batch.is_empty() {
+                room[next - range.start] = self.sample_at(placement, shares.get(next));
                 next += 1;
-                continue;
-            };
-            // `Placement::distance`, to the bit.
-            let lanes = f64x8::from_slice(simd, shares.lanes(next));
-            let along = lanes * (placement.to - placement.from) + placement.from;
-            let distances = lanes.simd_eq(1.0).select(f64x8::splat(simd, placement.seam), along);
-            store(&reach.poses(distances, self.origin), placement.stretch as f32, room);
-            next += reach.count(distances);
+            }
+            for _ in 0..REFINEMENTS {
+                for (_, reach, progress) in &mut batch {
+                    reach.refine(progress);
+                }
+            }
+            for (_, reach, progress) in &mut batch {
+                reach.orient(progress);
+            }
+            // In order, since each overwrites the lanes that the one before could not use.
+            for (first, reach, progress) in &batch {
+                store(
+                    &reach.finish(progress, self.origin),
+                    placement.stretch as f32,
+                    &mut room[*first..][..LANES],
+                );
+            }
         }
     }
 

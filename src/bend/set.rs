@@ -6,9 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use glam::DVec3;
 use slotmap::{DefaultKey, SlotMap};
 
-use super::{Bend, BendView, Bounds, Warning};
-use crate::error::{Error, Result};
-use crate::mesh::Mesh;
+use super::{Bend, BendView, Bounds, FEWER_VERTICES, Warning};
+use crate::error::{Error, Result, check_size};
+use crate::mesh::{MAX_VERTICES, Mesh};
 use crate::spline::Spline;
 
 /// A slot and its generation, and the set that they belong to.
@@ -239,18 +239,16 @@ impl BendSet {
         let latest = self.revisions(id)?.latest;
         let mut kept = self.bends.get(id.0)?.item.bounds.lock().unwrap_or_else(PoisonError::into_inner);
         if kept.0 != latest {
-            let view = self.view(id)?;
-            view.drawable_copies()?;
-            *kept = (latest, view.bounds());
+            self.drawable_size(id)?;
+            *kept = (latest, self.view(id)?.bounds());
         }
         Ok(kept.1)
     }
 
     /// What will look wrong in a bend, and where. Only this call pays for finding out.
     pub fn warnings(&self, id: BendId) -> Result<Vec<Warning>> {
-        let view = self.view(id)?;
-        view.drawable_copies()?;
-        Ok(view.warnings())
+        self.drawable_size(id)?;
+        Ok(self.view(id)?.warnings())
     }
 
     fn note_removal(&mut self) {
@@ -280,6 +278,20 @@ impl BendSet {
         let mesh = self.mesh_revision(slot.item.mesh)?;
         let spline = self.splines.get(slot.item.spline.0)?.revision;
         Ok(Revisions { latest: slot.revision.max(mesh).max(spline), mesh, mesh_id: slot.item.mesh })
+    }
+
+    /// A bend's copies and vertices, if 32-bit indices can reach them all.
+    #[inline]
+    pub(crate) fn drawable_size(&self, id: BendId) -> Result<(u32, u32)> {
+        let (mesh, _, bend) = self.bend(id)?;
+        // Where the spline plays no part, measuring it is left to the thread that will sample it.
+        let copies = match bend.fixed_copies() {
+            Some(copies) => copies,
+            None => self.view(id)?.placements().remaining(),
+        };
+        let vertices = copies.saturating_mul(self.mesh(mesh)?.vertex_count() as u64);
+        check_size("the bend's vertex count", vertices, MAX_VERTICES, FEWER_VERTICES)?;
+        Ok((copies as u32, vertices as u32))
     }
 
     /// A bend as it is drawn live.

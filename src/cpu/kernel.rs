@@ -1,8 +1,11 @@
 //! The SIMD twin of `shaders/bend.wgsl`: bends the vertices of a chunk, eight at a time.
 
+use std::ops::Range;
+
+use arrayvec::ArrayVec;
 use fearless_simd::{f32x4, f32x8, prelude::*};
 
-use super::output::Output;
+use super::output::{Output, write_plain};
 use crate::bend::{COLLAPSED, Sample};
 use crate::lanes::{LANES, Quatx8, Vec3x8, splat, to_columns};
 use crate::mesh::{Block, CELL_BITS, CELL_MASK, Chunk};
@@ -26,13 +29,7 @@ pub(super) fn bend_chunk<S: Simd>(
             let map = Map::new(broadcast(simd, sample));
             match &run.consecutive {
                 Some(vertices) if output.is_plain() => {
-                    let last = vertices.end - LANES;
-                    for (block, first) in
-                        chunk.blocks[run.blocks.clone()].iter().zip(vertices.clone().step_by(LANES))
-                    {
-                        let block = Lanes::load(simd, block);
-                        output.write_consecutive(first.min(last), map.position(&block), map.normal(&block));
-                    }
+                    bend_ring(&map, &chunk.blocks[run.blocks.clone()], vertices, output);
                 }
                 _ => {
                     for block in run.blocks.clone() {
@@ -48,13 +45,43 @@ pub(super) fn bend_chunk<S: Simd>(
                 kernel.bend_block(&Map::new(blended), block, output);
             }
         } else {
+            let exact = &samples[sample.exact as usize..];
             for block in run.blocks.clone() {
-                kernel.bend_block(&Map::new(kernel.gather(block)), block, output);
+                kernel.bend_block(
+                    &Map::new(pick(simd, exact, &chunk.words[block], CELL_MASK)),
+                    block,
+                    output,
+                );
             }
         }
     }
     for block in chunk.first_mixed..chunk.blocks.len() {
         kernel.bend_block(&Map::new(kernel.gather(block)), block, output);
+    }
+}
+
+/// The common case: consecutive plain vertices that share a sample.
+///
+/// A normal's square root and division take longer than the processor looks ahead, so a few blocks'
+/// normals are found in one loop and stored in the next.
+#[inline(always)]
+fn bend_ring<S: Simd>(map: &Map<S>, blocks: &[Block], vertices: &Range<usize>, output: &mut Output) {
+    const BLOCKS_AT_ONCE: usize = 12;
+    let (simd, bytes) = (map.width.simd, output.plain_vertices(vertices));
+    let (mut first, last) = (0, bytes.len() - LANES);
+    for blocks in blocks.chunks(BLOCKS_AT_ONCE) {
+        let mut normals: ArrayVec<Direction<S>, BLOCKS_AT_ONCE> = ArrayVec::new();
+        for block in blocks {
+            normals.push(map.local_normal(&Lanes::load(simd, block)));
+        }
+        for (block, &normal) in blocks.iter().zip(&normals) {
+            write_plain(
+                &mut bytes[first.min(last)..],
+                map.position(&Lanes::load(simd, block)),
+                map.to_world(normal),
+            );
+            first += LANES;
+        }
     }
 }
 
@@ -71,7 +98,8 @@ impl<S: Simd> Kernel<'_, S> {
         let (lanes, vertices) =
             (Lanes::load(self.simd, &self.chunk.blocks[block]), &self.chunk.vertices[block]);
         if output.has_normal() {
-            output.write_with_normals(vertices, map.position(&lanes), map.normal(&lanes));
+            let normal = map.local_normal(&lanes);
+            output.write_with_normals(vertices, map.position(&lanes), map.to_world(normal));
         } else {
             output.write_positions(vertices, map.position(&lanes));
         }
@@ -86,24 +114,24 @@ impl<S: Simd> Kernel<'_, S> {
     fn gather(&self, block: usize) -> SampleLanes<S> {
         let words = &self.chunk.words[block];
         let Some(&weights) = self.chunk.weights.get(block) else {
-            return transpose(self.simd, words.map(|word| &self.samples[word as usize]));
+            return pick(self.simd, self.samples, words, u32::MAX);
         };
-        let pairs = words.map(|word| {
+        let (mut own, mut next) = ([&self.samples[0]; LANES], [&self.samples[0]; LANES]);
+        let mut blends = false;
+        for (lane, word) in words.iter().enumerate() {
             let cell = (word >> CELL_BITS) as usize;
-            match self.samples[cell].exact {
-                0 => [cell, (cell + 1).min(self.samples.len() - 1)],
-                first => [(first + (word & CELL_MASK)) as usize; 2],
-            }
-        });
-        let own = transpose(self.simd, pairs.map(|pair| &self.samples[pair[0]]));
-        if pairs.iter().all(|pair| pair[0] == pair[1]) {
-            return own;
+            let knot = &self.samples[cell];
+            blends |= knot.exact == 0;
+            (own[lane], next[lane]) = match knot.exact {
+                0 => (knot, self.samples.get(cell + 1).unwrap_or(knot)),
+                first => {
+                    let exact = &self.samples[(first + (word & CELL_MASK)) as usize];
+                    (exact, exact)
+                }
+            };
         }
-        blend(
-            &own,
-            &transpose(self.simd, pairs.map(|pair| &self.samples[pair[1]])),
-            weights.simd_into(self.simd),
-        )
+        let own = transpose(self.simd, own);
+        if blends { blend(&own, &transpose(self.simd, next), weights.simd_into(self.simd)) } else { own }
     }
 }
 
@@ -114,6 +142,16 @@ fn broadcast<S: Simd>(simd: S, sample: &Sample) -> SampleLanes<S> {
         *lanes = splat(simd, value);
     }
     lanes
+}
+
+/// The sample that the masked word names, for each lane.
+#[inline(always)]
+fn pick<S: Simd>(simd: S, samples: &[Sample], words: &[u32; LANES], mask: u32) -> SampleLanes<S> {
+    let mut picked = [&samples[0]; LANES];
+    for (picked, word) in picked.iter_mut().zip(words) {
+        *picked = &samples[(word & mask) as usize];
+    }
+    transpose(simd, picked)
 }
 
 #[inline(always)]
@@ -132,9 +170,11 @@ fn transpose<S: Simd>(simd: S, samples: [&Sample; LANES]) -> SampleLanes<S> {
 #[inline(always)]
 fn blend<S: Simd>(from: &SampleLanes<S>, to: &SampleLanes<S>, weight: f32x8<S>) -> SampleLanes<S> {
     let mut blended = *from;
-    // The sixteenth number, `exact`, is not a float.
-    for (from, &to) in blended.as_flattened_mut()[..15].iter_mut().zip(to.as_flattened()) {
-        *from = (to - *from).mul_add(weight, *from);
+    // The centre, rotation, scale and spin. Stretch and taper are constant between nodes.
+    for (row, columns) in [3, 4, 2, 3].into_iter().enumerate() {
+        for column in 0..columns {
+            blended[row][column] = (to[row][column] - from[row][column]).mul_add(weight, from[row][column]);
+        }
     }
     blended
 }
@@ -212,11 +252,11 @@ impl<S: Simd> Map<S> {
     }
 
     #[inline(always)]
-    fn normal(&self, lanes: &Lanes<S>) -> Vec3x8<S> {
+    fn local_normal(&self, lanes: &Lanes<S>) -> Direction<S> {
         let (along, source) = (self.along(lanes), lanes.normal);
         let (y, z) = (source.y * self.width, source.z * self.height);
         let x = source.x.mul_sub(self.width * self.height, y.mul_add(along.y, z * along.z));
-        self.unit_in_world(Vec3x8::new(x, y * along.x, z * along.x), source)
+        Direction::new(Vec3x8::new(x, y * along.x, z * along.x), source)
     }
 
     #[inline(always)]
@@ -227,24 +267,38 @@ impl<S: Simd> Map<S> {
             source.y.mul_add(self.height, along.y),
             source.z.mul_add(self.width, along.z),
         );
-        self.unit_in_world(bent, source)
+        self.to_world(Direction::new(bent, source))
     }
 
-    /// `bent` at unit length, or `source` where it has no direction, turned by the frame.
     #[inline(always)]
-    fn unit_in_world(&self, mut bent: Vec3x8<S>, source: Vec3x8<S>) -> Vec3x8<S> {
-        let mut squared = bent.dot(bent);
-        if !(squared.simd_gt(1e-30) & squared.simd_lt(1e30)).all_true() {
+    fn to_world(&self, Direction { vector, inverse_length }: Direction<S>) -> Vec3x8<S> {
+        let [tangent, up, side] = self.axes;
+        tangent.mul_add(vector.x, up.mul_add(vector.y, side * vector.z)) * inverse_length
+    }
+}
+
+/// Vectors in the frame's coordinates, and what will give them unit length.
+#[derive(Clone, Copy)]
+struct Direction<S: Simd> {
+    vector: Vec3x8<S>,
+    inverse_length: f32x8<S>,
+}
+
+impl<S: Simd> Direction<S> {
+    /// That of `bent`, or of `unbent` where it has none.
+    #[inline(always)]
+    fn new(bent: Vec3x8<S>, unbent: Vec3x8<S>) -> Self {
+        let (mut vector, mut squared) = (bent, bent.dot(bent));
+        if (squared.simd_gt(1e-30) & squared.simd_lt(1e30)).to_bitmask() != 0xff {
             let size = bent.x.abs() + bent.y.abs() + bent.z.abs();
             let has_direction = size.simd_gt(1e-36) & size.simd_lt(1e36);
-            bent = Vec3x8::new(
-                has_direction.select(bent.x / size, source.x),
-                has_direction.select(bent.y / size, source.y),
-                has_direction.select(bent.z / size, source.z),
+            vector = Vec3x8::new(
+                has_direction.select(bent.x / size, unbent.x),
+                has_direction.select(bent.y / size, unbent.y),
+                has_direction.select(bent.z / size, unbent.z),
             );
-            squared = bent.dot(bent);
+            squared = vector.dot(vector);
         }
-        let [tangent, up, side] = self.axes;
-        tangent.mul_add(bent.x, up.mul_add(bent.y, side * bent.z)) * (1.0 / squared.sqrt())
+        Self { vector, inverse_length: 1.0 / squared.sqrt() }
     }
 }

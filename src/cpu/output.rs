@@ -1,7 +1,9 @@
 //! Storing lanes of bent vertices in the caller's bytes.
 
+use std::ops::Range;
+
 use bytemuck::bytes_of;
-use fearless_simd::{f32x8, prelude::*};
+use fearless_simd::{f32x8, f64x4, prelude::*};
 
 use crate::bend::{Attribute, VertexLayout};
 use crate::lanes::{LANES, Vec3x8, to_rows, zip_halves};
@@ -47,15 +49,10 @@ impl Output<'_> {
         self.offsets.normal.is_some()
     }
 
-    /// Writes eight plain vertices from `first` on.
+    /// Some of the vertices, if they are plain.
     #[inline(always)]
-    pub fn write_consecutive<S: Simd>(&mut self, first: usize, position: Vec3x8<S>, normal: Vec3x8<S>) {
-        write_pairs(
-            &mut self.bytes[24 * first..][..24 * LANES],
-            position,
-            normal,
-            [0, 24, 48, 72, 96, 120, 144, 168],
-        );
+    pub fn plain_vertices(&mut self, vertices: &Range<usize>) -> &mut [[u8; 24]] {
+        self.bytes[24 * vertices.start..24 * vertices.end].as_chunks_mut().0
     }
 
     #[inline(always)]
@@ -70,11 +67,7 @@ impl Output<'_> {
                 self.write_positions(vertices, position);
                 self.scatter::<S, 12>(vertices, offset, [normal.x, normal.y, normal.z, normal.z]);
             }
-            _ => {
-                let starts =
-                    vertices.map(|vertex| usize::from(vertex) * self.offsets.stride + self.offsets.position);
-                write_pairs(self.bytes, position, normal, starts);
-            }
+            _ => self.scatter_pairs(vertices, position, normal),
         }
     }
 
@@ -112,18 +105,46 @@ impl Output<'_> {
             self.bytes[start..start + BYTES].copy_from_slice(&bytes_of(&row.to_array())[..BYTES]);
         }
     }
+
+    /// Writes each position and the normal after it, in two stores.
+    #[inline(always)]
+    fn scatter_pairs<S: Simd>(&mut self, vertices: &[u16; LANES], position: Vec3x8<S>, normal: Vec3x8<S>) {
+        let heads = to_rows([position.x, position.y, position.z, normal.x]);
+        let [low, high] = pairs(normal.y, normal.z);
+        let tails = [low[0], low[1], high[0], high[1], low[2], low[3], high[2], high[3]];
+        // Narrow numbers show the compiler that the sums cannot overflow.
+        let (bytes, stride, position) =
+            (&mut *self.bytes, self.offsets.stride as u16, self.offsets.position as u16);
+        for lane in 0..LANES {
+            let start = usize::from(vertices[lane]) * usize::from(stride) + usize::from(position);
+            let vertex = &mut bytes[start..start + 24];
+            vertex[..16].copy_from_slice(bytes_of(&heads[lane].to_array()));
+            vertex[16..].copy_from_slice(bytes_of(&tails[lane]));
+        }
+    }
 }
 
-/// Writes a position and the normal after it at each start, in two stores.
+/// Writes the first eight of some plain vertices.
 #[inline(always)]
-fn write_pairs<S: Simd>(bytes: &mut [u8], position: Vec3x8<S>, normal: Vec3x8<S>, starts: [usize; LANES]) {
-    let heads = to_rows([position.x, position.y, position.z, normal.x]);
-    let (low, high) = zip_halves(normal.y, normal.z);
-    let [low, high]: [[f64; 4]; 2] = bytemuck::cast([low.to_array(), high.to_array()]);
-    let tails = [low[0], low[1], high[0], high[1], low[2], low[3], high[2], high[3]];
-    for lane in 0..LANES {
-        let vertex = &mut bytes[starts[lane]..starts[lane] + 24];
-        vertex[..16].copy_from_slice(bytes_of(&heads[lane].to_array()));
-        vertex[16..].copy_from_slice(bytes_of(&tails[lane]));
+pub(super) fn write_plain<S: Simd>(vertices: &mut [[u8; 24]], position: Vec3x8<S>, normal: Vec3x8<S>) {
+    let ([a, d], [b, e], [c, f]) =
+        (pairs(position.x, position.y), pairs(position.z, normal.x), pairs(normal.y, normal.z));
+    let stores = [
+        [a[0], b[0], c[0], a[1]],
+        [b[1], c[1], d[0], e[0]],
+        [f[0], d[1], e[1], f[1]],
+        [a[2], b[2], c[2], a[3]],
+        [b[3], c[3], d[2], e[2]],
+        [f[2], d[3], e[3], f[3]],
+    ];
+    for (bytes, store) in vertices[..LANES].as_flattened_mut().chunks_exact_mut(32).zip(stores) {
+        bytes.copy_from_slice(bytes_of(&store));
     }
+}
+
+/// Each lane of `a` with that of `b` as one value: lanes 0, 1, 4 and 5, then 2, 3, 6 and 7.
+#[inline(always)]
+fn pairs<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> [[f64; 4]; 2] {
+    let (low, high) = zip_halves(a, b);
+    [low.bitcast::<f64x4<S>>().to_array(), high.bitcast::<f64x4<S>>().to_array()]
 }

@@ -6,11 +6,11 @@ use crate::bend::{Attribute, VertexLayout};
 
 pub(crate) const SHADER: &str = include_str!("../../shaders/bend.wgsl");
 
-/// The most that every device with compute allows.
-pub(super) const WORKGROUP_SIZE: u32 = 128;
+/// A whole wave on any GPU, and the fastest of the sizes tried on the software adapter.
+pub(super) const WORKGROUP_SIZE: u32 = 64;
 /// Elements in a job at most. More would upload fewer jobs, and leave a small frame with too few
 /// workgroups to fill a GPU.
-pub(super) const JOB_ELEMENTS: u32 = 4 * WORKGROUP_SIZE;
+pub(super) const JOB_ELEMENTS: u32 = 8 * WORKGROUP_SIZE;
 
 pub(super) const BLENDED: u32 = 1;
 pub(super) const FRESH: u32 = 2;

@@ -9,7 +9,7 @@ use std::ops::Range;
 use crate::lanes::LANES;
 
 /// A blended index word is `cell << CELL_BITS | group within the cell`.
-pub(crate) const CELL_BITS: u32 = 6;
+pub(crate) const CELL_BITS: u32 = 5;
 pub(crate) const CELL_MASK: u32 = (1 << CELL_BITS) - 1;
 /// With fewer groups than this, cells would be too long to blend across.
 const MIN_GROUPS_TO_BLEND: usize = 1024;

@@ -108,6 +108,8 @@ impl Integral {
 #[inline(always)]
 fn transform<S: Simd>(rows: &Matrix, weights: f32x8<S>) -> f32x8<S> {
     let (simd, weights) = (weights.simd, weights.to_array());
+    // Broadcasting from memory is free, and from a register is two shuffles. This keeps it in memory.
+    let weights = std::hint::black_box(&weights);
     // Two sums, to halve the chain of dependent operations.
     let mut first = f32x8::simd_from(simd, rows[0]) * weights[0];
     let mut second = f32x8::simd_from(simd, rows[1]) * weights[1];

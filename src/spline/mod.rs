@@ -16,7 +16,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use pose::{Pose, Side};
 pub(crate) use table::{Curve, Table};
-pub(crate) use walk::{Poses, Walk};
+pub(crate) use walk::{Poses, Progress, REFINEMENTS, Reach, Walk};
 
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 

@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3A};
 
 use super::bezier::Bezier;
 use super::integral::{Integral, QUADRATURE, Quadrature};
-use crate::lanes::Vec3x8;
+use crate::lanes::{Vec3x8, splat};
 
 /// Halvings after which a piece is taken to be straight. Only cusps get that far.
 const MAX_DEPTH: u32 = 24;
@@ -154,24 +154,26 @@ impl Piece {
         x
     }
 
-    /// [`parameter_at`](Self::parameter_at) for eight lengths. The number of steps is fixed, so
-    /// that a lane's result does not depend on its neighbours and seams stay bit-identical.
+    /// A first guess at [`parameter_at`](Self::parameter_at) for eight lengths: a parabola on each
+    /// side that is right at the end, and right to first order at the middle.
     #[inline(always)]
-    pub fn parameters_at<S: Simd>(&self, arc: f32x8<S>) -> f32x8<S> {
+    pub fn guess_parameters<S: Simd>(&self, arc: f32x8<S>) -> f32x8<S> {
+        let is_behind = arc.simd_lt(0.0);
         let [before, after] = self.extra_arc.ends;
-        // A parabola on each side that is right at the end, and right to first order at the middle.
-        let behind = f32x8::splat(arc.simd, -before / ((before - 1.0) * (before - 1.0)));
-        let ahead = f32x8::splat(arc.simd, -after / ((after + 1.0) * (after + 1.0)));
-        let mut x = arc.simd_lt(0.0).select(behind, ahead).mul_add(arc * arc, arc);
-        for _ in 0..2 {
-            // Chebyshev's method: Newton's step, corrected for the change of speed along it.
-            let (velocity, acceleration) = derivatives(&self.velocity, x);
-            let slowness = 1.0 / velocity.dot(velocity).sqrt();
-            let step = ((x - arc) + self.extra_arc.at_lanes(x)) * slowness;
-            let correction = velocity.dot(acceleration) * 0.5 * (slowness * slowness);
-            x = (x - step * step.mul_add(correction, 1.0)).max(-1.0).min(1.0);
-        }
-        x
+        let extra = is_behind.select(splat(arc.simd, before), splat(arc.simd, after));
+        let share = arc / (extra + splat(arc.simd, 1.0).copysign(arc));
+        arc - extra * (share * share)
+    }
+
+    /// One step of Chebyshev's method: Newton's step, corrected for the change of speed along it.
+    #[inline(always)]
+    pub fn refine_parameters<S: Simd>(&self, x: f32x8<S>, arc: f32x8<S>) -> f32x8<S> {
+        let (velocity, acceleration) = derivatives(&self.velocity, x);
+        let squared = velocity.dot(velocity);
+        let (speed, inverse_squared) = (squared.sqrt(), 1.0 / squared);
+        let step = ((x - arc) + self.extra_arc.at_lanes(x)) * (speed * inverse_squared);
+        let correction = velocity.dot(acceleration) * 0.5 * inverse_squared;
+        ((x - step) - step * step * correction).max(-1.0).min(1.0)
     }
 }
 

@@ -31,7 +31,28 @@ pub(crate) struct Walk<'a> {
     stop: usize,
 }
 
-/// The part of one piece that [`Reach::poses`] can evaluate.
+/// Steps that find a piece's parameter. Their number is fixed, so that a lane's result does not
+/// depend on its neighbours, and seams stay bit-identical.
+pub(crate) const REFINEMENTS: usize = 2;
+
+/// Eight poses on their way from [`Reach::start`] to [`Reach::finish`].
+#[derive(Clone, Copy)]
+pub(crate) struct Progress<S: Simd> {
+    /// From the curve's start to its end, 0 to 1.
+    share: f32x8<S>,
+    /// Distance from the piece's middle, and the parameter there.
+    arc: f32x8<S>,
+    x: f32x8<S>,
+    carried: Quatx8<S>,
+    /// Only the part of this that lies across the tangent.
+    curvature: Vec3x8<S>,
+}
+
+/// The part of one piece whose poses can be found eight at a time.
+///
+/// That is one long chain of dependent operations, so it comes in stages. Taking several reaches
+/// through each stage in turn lets the processor overlap them.
+#[derive(Clone, Copy)]
 pub(crate) struct Reach<'a> {
     table: &'a Table,
     stop: &'a Stop,
@@ -92,24 +113,38 @@ impl Reach<'_> {
         (distances.simd_ge(self.start) & distances.simd_lt(self.end)).to_bitmask().trailing_ones() as usize
     }
 
-    /// The poses at these distances, with centres relative to `origin`. Lanes outside the reach
-    /// hold no meaning.
+    /// Starts on the poses at these distances. Lanes outside the reach hold no meaning.
     #[inline(always)]
-    pub fn poses<S: Simd>(&self, distances: f64x8<S>, origin: DVec3) -> Poses<S> {
-        let Self { table, stop, curve, piece, .. } = *self;
-        let simd = distances.simd;
+    pub fn start<S: Simd>(&self, distances: f64x8<S>) -> Progress<S> {
         let distances = distances - self.laps;
-        let (per_length, per_size) = (curve.length().recip(), piece.size.recip());
-        let share = narrow((distances - curve.distance[0]) * per_length).min(1.0);
-        let arc = narrow((distances - stop.middle) * per_size);
+        let share = narrow((distances - self.curve.distance[0]) * self.curve.length().recip()).min(1.0);
+        let arc = narrow((distances - self.stop.middle) * self.piece.size.recip());
+        let (x, zero) = (self.piece.guess_parameters(arc), splat(distances.simd, 0.0));
+        let unknown = Vec3x8::new(zero, zero, zero);
+        Progress { share, arc, x, carried: Quatx8 { xyz: unknown, w: zero }, curvature: unknown }
+    }
 
-        let x = piece.parameters_at(arc);
-        let (velocity, acceleration) = derivatives(&piece.velocity, x);
-        let slowness = 1.0 / velocity.dot(velocity).sqrt();
-        let carried = self.carried(velocity * slowness);
-        // The part of this that lies across the tangent is the curvature.
-        let curvature = acceleration * (slowness * slowness * per_size as f32);
+    /// Must be done [`REFINEMENTS`] times.
+    #[inline(always)]
+    pub fn refine<S: Simd>(&self, progress: &mut Progress<S>) {
+        progress.x = self.piece.refine_parameters(progress.x, progress.arc);
+    }
 
+    /// Follows the last [`refine`](Self::refine).
+    #[inline(always)]
+    pub fn orient<S: Simd>(&self, progress: &mut Progress<S>) {
+        let (velocity, acceleration) = derivatives(&self.piece.velocity, progress.x);
+        let squared = velocity.dot(velocity);
+        progress.carried = self.carried(velocity, squared.sqrt());
+        progress.curvature = acceleration * (1.0 / (squared * self.piece.size as f32));
+    }
+
+    /// Follows [`orient`](Self::orient). Centres are relative to `origin`.
+    #[inline(always)]
+    pub fn finish<S: Simd>(&self, progress: &Progress<S>, origin: DVec3) -> Poses<S> {
+        let Self { table, stop, curve, piece, .. } = *self;
+        let Progress { share, arc, x, carried, curvature } = *progress;
+        let (simd, per_length) = (x.simd, curve.length().recip());
         let stated_rate = (curve.roll[1] - curve.roll[0]) * per_length + table.options.twist / table.length;
         let correction_rate = (curve.correction[1] - curve.correction[0]) * per_length;
         let past_node = stop.middle - curve.distance[0];
@@ -152,14 +187,15 @@ impl Reach<'_> {
         mean_velocity.mul_add(x * self.piece.size as f32, Vec3x8::splat(simd, &middle))
     }
 
-    /// The middle's frame after the shortest rotation to each tangent; see `frame::turned`.
+    /// The middle's frame after the shortest rotation to each velocity; see `frame::turned`.
     #[inline(always)]
-    fn carried<S: Simd>(&self, tangent: Vec3x8<S>) -> Quatx8<S> {
-        let simd = tangent.x.simd;
+    fn carried<S: Simd>(&self, velocity: Vec3x8<S>, speed: f32x8<S>) -> Quatx8<S> {
+        let simd = speed.simd;
         let [x, y, z, w] = self.stop.frame.to_array();
         let times_i = Vec3x8::splat(simd, &[w, z, -y]);
-        let xyz = tangent.mul_add(splat(simd, x), Vec3x8::splat(simd, &[x, y, z])) + times_i.cross(tangent);
-        let w = tangent.dot(times_i) + w;
+        let xyz = Vec3x8::splat(simd, &[x, y, z])
+            .mul_add(speed, velocity.mul_add(splat(simd, x), times_i.cross(velocity)));
+        let w = speed.mul_add(w, velocity.dot(times_i));
         let inverse_length = 1.0 / w.mul_add(w, xyz.dot(xyz)).sqrt();
         Quatx8 { xyz: xyz * inverse_length, w: w * inverse_length }
     }
