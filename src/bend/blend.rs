@@ -18,6 +18,9 @@ const POSITION_CEILING: f32 = 5e-4;
 /// In radians: a quarter of the 0.25° allowed.
 const ANGLE_TOLERANCE: f32 = 1e-3;
 
+/// A blended quaternion is not of unit length, and normals must be to 5e-4.
+const ROTATION_TOLERANCE: f32 = 4e-4;
+
 /// Sets `exact` on the knot of each cell that cannot be blended.
 pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &Cells, knots: &mut [Sample]) {
     let (min, max) = align_and_measure(knots);
@@ -95,7 +98,7 @@ impl Deviation {
         let velocity = self.spin.z * up + self.spin.y * side + self.spin.x * (up + side);
         let angle_left = ANGLE_TOLERANCE * allowance - self.rotation;
         position <= tolerance * allowance
-            && angle_left >= 0.0
+            && self.rotation <= ROTATION_TOLERANCE * allowance
             && (knot.stretch == 0.0 || velocity <= angle_left * speed)
     }
 }
