@@ -10,6 +10,9 @@ const BLENDED: u32 = 1; // the sample index holds cells, and the source has weig
 const FRESH: u32 = 2; // also write UVs and colours, and show no motion
 const SETTLED: u32 = 4; // only make the positions the previous positions
 const INDICES: u32 = 8; // write indices, not vertices
+const SHEARED: u32 = 16; // samples may have a miter or a climb
+const DISTANCE_U: u32 = 32; // the sample's uv replaces the U of UV set 0
+const DISTANCE_V: u32 = 64; // or its V
 
 // A blended index word is `cell << CELL_BITS | group within the cell`.
 const CELL_BITS: u32 = 5;
@@ -47,6 +50,9 @@ struct Sample {
     taper: vec2f, // the rate of scale
     spin: vec3f, // the frame's angular velocity, in its own coordinates
     exact: u32, // on a knot: where its cell's own samples start, or zero to blend
+    miter: vec2f, // at a corner, an offset v becomes v + miter (miter . v)
+    climb: f32, // the rate at which the spline rises through an upright frame
+    uv: f32,
 }
 
 // Some elements (vertices or indices) of one copy, or all the elements of several.
@@ -114,43 +120,55 @@ fn unit_in_world(sample: Sample, bent: vec3f, unbent: vec3f) -> vec3f {
     return normalize(rotate(sample.rotation, select(unbent, bent * (1 / size), has_direction)));
 }
 
-fn blended_sample(base: u32, word: u32, weight: f32) -> Sample {
+// The sample that an index word names, and the one to blend it with.
+fn blended_pair(base: u32, word: u32, weight: f32) -> vec2u {
     let knot = base + (word >> CELL_BITS);
     let exact = samples[knot].exact;
     let own = select(base + exact + (word & ((1u << CELL_BITS) - 1)), knot, exact == 0);
-    let a = samples[own];
-    let b = samples[own + u32(exact == 0 && weight > 0)];
-    return Sample(
-        a.center + (b.center - a.center) * weight,
-        a.stretch,
-        a.rotation + (b.rotation - a.rotation) * weight,
-        a.scale + (b.scale - a.scale) * weight,
-        a.taper, // constant between nodes
-        a.spin + (b.spin - a.spin) * weight,
-        0,
-    );
+    return vec2u(own, own + u32(exact == 0 && weight > 0));
+}
+
+// The rest of a sample is constant between nodes.
+fn blend(own: Sample, next: Sample, weight: f32) -> Sample {
+    var blended = own;
+    blended.center += (next.center - own.center) * weight;
+    blended.rotation += (next.rotation - own.rotation) * weight;
+    blended.scale += (next.scale - own.scale) * weight;
+    blended.spin += (next.spin - own.spin) * weight;
+    return blended;
 }
 
 fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32) {
     let word = read_word(source, SAMPLE_INDEX_PLANE);
     var plane = FIXED_PLANES;
+    var pair = vec2u(base + word);
+    var weight = 0.0;
     var sample: Sample;
     if (flags & BLENDED) != 0 {
-        sample = blended_sample(base, word, read_float(source, plane));
+        weight = read_float(source, plane);
         plane++;
+        pair = blended_pair(base, word, weight);
+        sample = blend(samples[pair.x], samples[pair.y], weight);
     } else {
-        sample = samples[base + word];
+        sample = samples[pair.x];
+    }
+    // Read apart from the rest, so that other bends do not pay for loading them.
+    var miter = vec3f();
+    var climb = 0.0;
+    if (flags & SHEARED) != 0 {
+        miter = vec3f(0, samples[pair.x].miter);
+        climb = samples[pair.x].climb;
     }
 
     // Scale, then roll and rotate, then translate.
     let across = vec3f(0, read_float(source, Y_PLANE), read_float(source, Z_PLANE));
     let scale = select(sample.scale, vec2f(), abs(sample.scale) < vec2f(COLLAPSED));
     let offset = across * vec3f(0, scale.yx);
-    let position = sample.center + rotate(sample.rotation, offset);
+    let position = sample.center + rotate(sample.rotation, offset + miter * dot(miter, offset));
     write_vector(vertex + POSITION, position);
 
     // The derivative of the position with respect to the source's X, in the frame's coordinates.
-    let along = vec3f(sample.stretch, across.yz * sample.taper.yx) + cross(sample.spin, offset);
+    let along = vec3f(sample.stretch, climb, 0) + across * vec3f(0, sample.taper.yx) + cross(sample.spin, offset);
     let width = sample.scale.x;
     let height = sample.scale.y;
     if NORMAL != ABSENT {
@@ -176,6 +194,10 @@ fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32) {
         plane = carry(source, plane, vertex, UV_2, 2);
         plane = carry(source, plane, vertex, UV_3, 2);
         plane = carry(source, plane, vertex, COLOR, 4);
+    }
+    if UV_0 != ABSENT && (flags & (DISTANCE_U | DISTANCE_V)) != 0 {
+        let uv = samples[pair.x].uv + (samples[pair.y].uv - samples[pair.x].uv) * weight;
+        output[vertex + UV_0 + u32((flags & DISTANCE_V) != 0)] = bitcast<u32>(uv);
     }
 }
 

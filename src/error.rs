@@ -55,6 +55,10 @@ pub enum Error {
     #[error("per_curve takes its intervals from the curves; remove start and end, or per_curve")]
     PerCurveWithInterval,
 
+    /// A bend scatters copies that are not rigid.
+    #[error("only rigid copies can be scattered; set rigid, or remove scatter")]
+    ScatterWithoutRigid,
+
     /// A mesh with no length cannot be tiled.
     #[error(
         "the mesh has no length along its axis, so it cannot be tiled; choose another axis or give a span"

@@ -14,8 +14,8 @@ mod spline;
 
 pub use bake::{Backend, Baked, Baker, Batch, Deviation, Worst, bake};
 pub use bend::{
-    Attribute, Bend, BendId, BendSet, Bounds, Fill, MeshId, SplineId, Stats, VertexLayout, Warning,
-    WarningKind,
+    Attribute, Bend, BendId, BendSet, Bounds, DistanceUv, Fill, MeshId, Order, Scatter, SplineId, Stats,
+    Tiling, UvAxis, VertexLayout, Warning, WarningKind,
 };
 pub use cpu::CpuBender;
 pub use error::{Error, Result};
@@ -25,5 +25,5 @@ pub use gpu::versions::wgpu_29;
 pub use gpu::versions::wgpu_30;
 #[cfg(feature = "wgpu-31")]
 pub use gpu::versions::wgpu_31;
-pub use mesh::{Axis, Mesh, MeshData, MeshOptions, Primitive};
-pub use spline::{Compat, Frame, Node, Spline, SplineOptions};
+pub use mesh::{Axis, Mesh, MeshData, MeshOptions, Primitive, Profile, ProfilePoint};
+pub use spline::{Compat, Frame, Node, Spline, SplineOptions, Station};

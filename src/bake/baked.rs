@@ -1,6 +1,6 @@
 //! A bent mesh in memory.
 
-use crate::bend::{Attribute, BendSet, FEWER_VERTICES, VertexLayout};
+use crate::bend::{Attribute, BendSet, BendView, FEWER_VERTICES, VertexLayout};
 use crate::error::{Error, Result, check_size};
 use crate::mesh::{Mesh, MeshData, Primitive};
 
@@ -21,6 +21,10 @@ pub struct Baked {
     pub normals: Vec<[f32; 3]>,
     /// Unit tangents and their handedness; empty if the mesh has none.
     pub tangents: Vec<[f32; 4]>,
+    /// UV set 0, if the bend has a [`DistanceUv`](crate::DistanceUv); otherwise empty, since every
+    /// copy has the mesh's.
+    pub uvs: Vec<[f32; 2]>,
+    pub(super) has_uvs: bool,
     mesh: Mesh,
     pub(super) spline_length: f64,
 }
@@ -31,7 +35,7 @@ impl Baked {
         let views = set.bends().map(|bend| set.baked_view(bend)).collect::<Result<Vec<_>>>()?;
         let total = views.iter().fold(0, |total, view| view.vertex_count().saturating_add(total));
         check_size("the number of baked vertices", total, MAX_BAKED_VERTICES, FEWER_VERTICES)?;
-        let empty = |view: &crate::bend::BendView| {
+        let empty = |view: &BendView| {
             let count = view.vertex_count() as usize;
             Ok(Self {
                 origin: view.origin.to_array(),
@@ -39,6 +43,8 @@ impl Baked {
                 positions: with_capacity(count)?,
                 normals: with_capacity(count)?,
                 tangents: with_capacity(if view.mesh.data().tangents.is_empty() { 0 } else { count })?,
+                uvs: with_capacity(if view.bend.uv.is_some() { count } else { 0 })?,
+                has_uvs: view.bend.uv.is_some(),
                 mesh: view.mesh.clone(),
                 spline_length: view.table.length,
             })
@@ -53,6 +59,9 @@ impl Baked {
     pub(super) fn extend(&mut self, layout: &VertexLayout, bytes: &[u8]) {
         self.positions.extend(read::<[f32; 3]>(layout, Attribute::Position, bytes));
         self.normals.extend(read::<[f32; 3]>(layout, Attribute::Normal, bytes));
+        if self.has_uvs {
+            self.uvs.extend(read::<[f32; 2]>(layout, Attribute::Uv(0), bytes));
+        }
         if self.wants_tangents() {
             self.tangents.extend(read::<[f32; 4]>(layout, Attribute::Tangent, bytes));
         }
@@ -79,16 +88,15 @@ impl Baked {
             normals: self.normals,
             tangents: self.tangents,
         };
-        for Primitive { indices, material } in &source.primitives {
+        if self.has_uvs {
+            data.uv_sets.splice(..data.uv_sets.len().min(1), [self.uvs]);
+        }
+        for primitive in &source.primitives {
             let start = data.indices.len() as u32;
             for base in (0..self.copies).map(|copy| (copy * source.positions.len()) as u32) {
-                data.indices.extend(
-                    source.indices[indices.start as usize..indices.end as usize]
-                        .iter()
-                        .map(|index| base + index),
-                );
+                data.indices.extend(source.indices_of(primitive).iter().map(|index| base + index));
             }
-            data.primitives.push(Primitive::new(start..data.indices.len() as u32, *material));
+            data.primitives.push(Primitive::new(start..data.indices.len() as u32, primitive.material));
         }
         Ok(data)
     }

@@ -105,6 +105,7 @@ impl Baker {
         let mut baked = Baked::with_room_for(set)?;
         let mut attributes = vec![Attribute::Position, Attribute::Normal];
         attributes.extend(baked.iter().any(Baked::wants_tangents).then_some(Attribute::Tangent));
+        attributes.extend(baked.iter().any(|baked| baked.has_uvs).then_some(Attribute::Uv(0)));
         let layout = VertexLayout::packed(&attributes)?;
         let bends: Vec<BendId> = set.bends().collect();
         let mut current = 0;

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::Batch;
-use crate::bend::{BendId, BendSet, BendView, Placements};
-use crate::error::Error;
+use crate::bend::{BendId, BendSet, BendView, FEWER_VERTICES, Placements};
+use crate::error::{Error, check_size};
 
 /// Whole copies of a bend, or some vertices of one copy.
 pub(super) struct Part<'a> {
@@ -38,6 +38,7 @@ pub(super) fn for_each_part<'a, E: From<Error>>(
         let view = set.baked_view(bend)?;
         let (mut placements, per_copy) = (view.placements(), view.mesh.vertex_count());
         let (mut left, mut first_vertex) = (placements.remaining(), 0);
+        check_size("the number of copies", left, u64::MAX / (per_copy as u64 + 1), FEWER_VERTICES)?;
         while left > 0 {
             let copies = left.min((most / per_copy).max(1) as u64);
             for start in (0..per_copy).step_by(most) {

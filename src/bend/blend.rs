@@ -23,6 +23,13 @@ const ROTATION_TOLERANCE: f32 = 4e-4;
 
 /// Sets `exact` on the knot of each cell that cannot be blended.
 pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &Cells, knots: &mut [Sample]) {
+    if view.bend.rigid {
+        return;
+    }
+    if view.bend.upright || view.table.options.ease {
+        // These vary what blending takes to be constant between nodes.
+        return knots.iter_mut().for_each(|knot| knot.exact = 1);
+    }
     let (min, max) = align_and_measure(knots);
     let floor = 1.25e-7 * view.table.length as f32;
     let tolerance = (POSITION_TOLERANCE * min.distance(max)).min(POSITION_CEILING).max(floor);
@@ -45,8 +52,7 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
 
     let mut smooth_until = f64::NEG_INFINITY;
     for cell in 0..knots.len() - 1 {
-        let [from, to] =
-            [cell, cell + 1].map(|knot| placement.from + (placement.to - placement.from) * share(knot));
+        let [from, to] = [cell, cell + 1].map(|knot| placement.unwrapped_distance(share(knot)));
         if to >= smooth_until {
             smooth_until = view.table.smooth_until(from);
             knots[cell].exact |= u32::from(to >= smooth_until);

@@ -48,7 +48,9 @@ impl BendView<'_> {
 /// The centre and half size of a box around a section placed by a sample.
 fn section_box(sample: &Sample, section: &Section) -> (Vec3A, Vec3A) {
     let axes = Mat3A::from_quat(Quat::from_array(sample.rotation));
-    let (up, side) = (axes.y_axis * sample.scale[1], axes.z_axis * sample.scale[0]);
+    let miter = axes.y_axis * sample.miter[0] + axes.z_axis * sample.miter[1];
+    let up = (axes.y_axis + miter * sample.miter[0]) * sample.scale[1];
+    let side = (axes.z_axis + miter * sample.miter[1]) * sample.scale[0];
     let center = Vec3A::from(sample.center) + up * section.center.x + side * section.center.y;
     (center, Vec3A::from([0, 1, 2].map(|axis| section.reach(Vec2::new(up[axis], side[axis])))))
 }

@@ -4,7 +4,7 @@ use glam::DVec3;
 use slotmap::{DefaultKey, SecondaryMap};
 
 use super::set::{Handle, Revisions};
-use super::{BendId, BendSet};
+use super::{BendId, BendSet, UvAxis};
 use crate::error::{Error, Result};
 
 /// What one update did.
@@ -47,6 +47,8 @@ pub(crate) struct Change {
     pub copies: u32,
     pub vertices: u32,
     pub origin: DVec3,
+    /// The texture coordinate that follows distance.
+    pub uv: Option<UvAxis>,
 }
 
 #[derive(Debug)]
@@ -156,12 +158,14 @@ impl<T> Follower<T> {
                 continue;
             }
             let (copies, vertices) = set.drawable_size(bend)?;
-            let origin = set.bend(bend)?.2.origin.map_or(DVec3::ZERO, DVec3::from);
+            let (_, _, settings) = set.bend(bend)?;
+            let (origin, uv) =
+                (settings.origin.map_or(DVec3::ZERO, DVec3::from), settings.uv.map(|uv| uv.axis));
             let continues = |old: Change| {
-                (old.revisions.mesh, old.copies, old.origin) == (revisions.mesh, copies, origin)
+                (old.revisions.mesh, old.copies, old.origin, old.uv) == (revisions.mesh, copies, origin, uv)
             };
             let write = if entry.written.is_some_and(continues) { Write::Moved } else { Write::Fresh };
-            self.changes.push(Change { bend, write, revisions, copies, vertices, origin });
+            self.changes.push(Change { bend, write, revisions, copies, vertices, origin, uv });
         }
         Ok(())
     }

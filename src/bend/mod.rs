@@ -7,9 +7,15 @@ mod fill;
 mod follower;
 mod layout;
 mod options;
+mod posture;
+mod sag;
 mod sample;
 mod sampler;
+mod scatter;
 mod set;
+mod tiling;
+mod tools;
+mod uv;
 mod warning;
 
 pub use bounds::Bounds;
@@ -19,13 +25,17 @@ pub(crate) use follower::{Change, Follower, Write};
 use glam::DVec3;
 pub use layout::{Attribute, VertexLayout};
 pub use options::{Bend, Fill};
+pub(crate) use posture::Posture;
 pub(crate) use sample::{COLLAPSED, Sample, Samples};
+pub use scatter::Scatter;
 pub use set::{BendId, BendSet, MeshId, SplineId};
+pub use tiling::{Order, Tiling};
+pub use uv::{DistanceUv, UvAxis};
 pub use warning::{Warning, WarningKind};
 
 use crate::error::Result;
 use crate::mesh::Mesh;
-use crate::spline::{Pose, Spline, Table};
+use crate::spline::{Spline, Table};
 
 pub(crate) const FEWER_VERTICES: &str = "use fewer copies, a longer or lighter mesh, or several bends";
 
@@ -52,8 +62,12 @@ impl<'a> BendView<'a> {
     }
 
     pub fn for_baking(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend) -> Result<Self> {
+        Self::checked(mesh, spline, bend, spline.nodes()[0].position.into())
+    }
+
+    fn checked(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend, default_origin: DVec3) -> Result<Self> {
         bend.validate(mesh)?;
-        Ok(Self::new(mesh, spline, bend, spline.nodes()[0].position.into()))
+        Ok(Self::new(mesh, spline, bend, default_origin))
     }
 
     #[inline]
@@ -66,8 +80,9 @@ impl<'a> BendView<'a> {
         self.placements().remaining().saturating_mul(self.mesh.vertex_count() as u64)
     }
 
-    /// The pose of a place along one copy's span.
-    pub fn pose(&self, placement: &Placement, share: f64) -> Pose {
-        self.table.pose(placement.distance(share), placement.side(share))
+    /// Whether any sample can have a `miter` or a `climb`.
+    #[inline]
+    pub fn is_sheared(&self) -> bool {
+        self.bend.upright || self.table.options.miter_limit.is_some()
     }
 }

@@ -1,5 +1,7 @@
 //! How a mesh is laid along a spline, as the user states it.
 
+use super::tiling::Role;
+use super::{DistanceUv, Scatter};
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 use crate::mesh::Mesh;
 
@@ -37,6 +39,23 @@ pub struct Bend {
     pub end: Option<f64>,
     /// Makes each curve in turn the interval.
     pub per_curve: bool,
+    /// Moves the tiles this far along. One that leaves the interval comes back at its other end.
+    pub slide: f64,
+    /// Places copies without bending them. Both ends of a copy's span lie on the spline, so the
+    /// links of a chain meet; on a curve that makes it as much shorter as a chord is than its arc.
+    pub rigid: bool,
+    /// Keeps the mesh's Y vertical, and ignores roll. A bent copy is sheared up a slope, as a wall
+    /// is; a rigid one stays level and keeps its length, as a post does.
+    pub upright: bool,
+    /// Moves, turns and resizes each rigid copy at random.
+    pub scatter: Scatter,
+    /// Chooses the random numbers of `scatter` and [`Order::Random`](crate::Order::Random). A seed
+    /// gives the same result in every release.
+    pub seed: u64,
+    /// Makes a texture coordinate follow distance.
+    pub uv: Option<DistanceUv>,
+    /// Set by [`Tiling::bends`](crate::Tiling::bends) and [`Bend::chunks`].
+    pub(crate) role: Role,
     /// The point that output positions are relative to. f32 is precise only near it. If unset, a
     /// live bend is in world coordinates, and a baked one is relative to the spline's first node.
     pub origin: Option<[f64; 3]>,
@@ -66,6 +85,42 @@ impl Bend {
         Self { per_curve, ..self }
     }
 
+    /// Sets [`slide`](Self::slide).
+    #[must_use]
+    pub fn with_slide(self, slide: f64) -> Self {
+        Self { slide, ..self }
+    }
+
+    /// Sets [`rigid`](Self::rigid).
+    #[must_use]
+    pub fn with_rigid(self, rigid: bool) -> Self {
+        Self { rigid, ..self }
+    }
+
+    /// Sets [`upright`](Self::upright).
+    #[must_use]
+    pub fn with_upright(self, upright: bool) -> Self {
+        Self { upright, ..self }
+    }
+
+    /// Sets [`scatter`](Self::scatter).
+    #[must_use]
+    pub fn with_scatter(self, scatter: Scatter) -> Self {
+        Self { scatter, ..self }
+    }
+
+    /// Sets [`seed`](Self::seed).
+    #[must_use]
+    pub fn with_seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Sets [`uv`](Self::uv).
+    #[must_use]
+    pub fn with_uv(self, uv: DistanceUv) -> Self {
+        Self { uv: Some(uv), ..self }
+    }
+
     /// Sets [`origin`](Self::origin).
     #[must_use]
     pub fn with_origin(self, origin: impl Into<[f64; 3]>) -> Self {
@@ -75,7 +130,7 @@ impl Bend {
     /// The number of copies, if it does not depend on the spline.
     pub(crate) fn fixed_copies(&self) -> Option<u64> {
         match self.fill {
-            _ if self.per_curve => None,
+            _ if self.per_curve || self.role != Role::default() => None,
             Fill::Stretch | Fill::Once => Some(1),
             Fill::Repeat { .. } => None,
             Fill::Fit { count } => count,
@@ -95,7 +150,13 @@ impl Bend {
         if end < start {
             return Err(Error::EndBeforeStart { start, end });
         }
-        let length = mesh.span_length();
+        check_magnitude(&[self.slide], MAX_COORDINATE, || "slide".into())?;
+        self.uv.as_ref().map_or(Ok(()), DistanceUv::validate)?;
+        self.scatter.validate()?;
+        if !self.rigid && self.scatter != Scatter::default() {
+            return Err(Error::ScatterWithoutRigid);
+        }
+        let length = self.role.tile_length.unwrap_or(mesh.span_length());
         match self.fill {
             Fill::Repeat { .. } | Fill::Fit { .. } if length == 0.0 => Err(Error::ZeroSpan),
             Fill::Repeat { gap } if gap <= -length => {

@@ -6,18 +6,18 @@ use std::ops::{Deref, DerefMut};
 use bytemuck::{Pod, Zeroable};
 use glam::DVec3;
 
-use crate::spline::Pose;
+use super::Posture;
 
 /// A scale smaller than this is a zero that stands for its limit; see `spline::VANISHING`.
 pub(crate) const COLLAPSED: f32 = 1e-12;
 
 /// `Sample` in `shaders/bend.wgsl`. Rates are per unit of the mesh's X.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(16))]
 pub(crate) struct Sample {
     /// Relative to the bend's origin.
     pub center: [f32; 3],
-    /// The rate of distance. Zero means that normals and tangents are only rotated.
+    /// The rate of distance along the frame's X. Zero means that normals and tangents are only rotated.
     pub stretch: f32,
     /// The quaternion that takes X to the tangent, Y to up and Z to the side.
     pub rotation: [f32; 4],
@@ -30,24 +30,34 @@ pub(crate) struct Sample {
     /// On the knot of a cell that cannot be blended: where the samples of the cell's groups start,
     /// counted from the copy's first sample. Otherwise zero.
     pub exact: u32,
+    /// The Y and Z of `Posture::miter`.
+    pub miter: [f32; 2],
+    /// The rate at which the spline rises through an upright frame.
+    pub climb: f32,
+    /// The texture coordinate, if the bend makes one follow distance.
+    pub uv: f32,
 }
 
 impl Sample {
-    pub fn new(pose: &Pose, stretch: f64, origin: DVec3) -> Self {
+    pub fn new(posture: &Posture, origin: DVec3) -> Self {
+        let Posture { pose, stretch, direction, miter } = *posture;
         Self {
             center: (pose.center - origin).as_vec3().to_array(),
-            stretch: stretch as f32,
+            stretch: (stretch * direction.x) as f32,
             rotation: pose.rotation.as_quat().to_array(),
             scale: pose.shading_scale.as_vec2().to_array(),
             taper: (pose.taper * stretch).as_vec2().to_array(),
             spin: (pose.spin * stretch).as_vec3().to_array(),
             exact: 0,
+            miter: [miter.y as f32, miter.z as f32],
+            climb: (stretch * direction.y) as f32,
+            uv: 0.0,
         }
     }
 
-    /// The sample as four rows of four numbers.
+    /// The sample as five rows of four numbers.
     #[inline(always)]
-    pub fn rows(&self) -> &[[f32; 4]; 4] {
+    pub fn rows(&self) -> &[[f32; 4]; 5] {
         bytemuck::cast_ref(self)
     }
 }

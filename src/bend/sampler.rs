@@ -42,7 +42,19 @@ impl BendView<'_> {
         samples: &mut Samples,
     ) {
         let room = samples.grow(range.len(), LANES - 1);
-        dispatch!(Level::new(), simd => self.walk(simd, placement, shares, range, room));
+        if self.bend.rigid || self.bend.upright {
+            let postures = self.postures(placement);
+            for (sample, group) in room.iter_mut().zip(range.clone()) {
+                *sample = Sample::new(&postures.at(shares.get(group)), self.origin);
+            }
+        } else {
+            dispatch!(Level::new(), simd => self.walk(simd, placement, shares, range.clone(), room));
+        }
+        if self.bend.uv.is_some() {
+            room.iter_mut()
+                .zip(range)
+                .for_each(|(sample, group)| sample.uv = self.distance_uv(placement, shares.get(group)));
+        }
     }
 
     #[inline(always)]
@@ -92,7 +104,7 @@ impl BendView<'_> {
 
     #[cold]
     fn sample_at(&self, placement: &Placement, share: f64) -> Sample {
-        Sample::new(&self.pose(placement, share), placement.stretch, self.origin)
+        Sample::new(&self.postures(placement).at(share), self.origin)
     }
 }
 
@@ -108,7 +120,8 @@ fn store<S: Simd>(poses: &Poses<S>, stretch: f32, samples: &mut [Sample]) {
         [scale[0], scale[1], taper[0] * stretch, taper[1] * stretch],
         [spin.x, spin.y, spin.z, splat(simd, 0.0)],
     ];
-    let samples: &mut [[[f32; 4]; 4]] = bytemuck::cast_slice_mut(samples);
+    let samples: &mut [[[f32; 4]; 5]] = bytemuck::cast_slice_mut(samples);
+    samples.iter_mut().for_each(|sample| sample[4] = [0.0; 4]);
     for (row, columns) in columns.into_iter().enumerate() {
         for (sample, values) in samples.iter_mut().zip(to_rows(columns)) {
             sample[row] = values.to_array();

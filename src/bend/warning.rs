@@ -11,6 +11,10 @@ use crate::spline::{Frame, Pose, Side};
 /// The sine of 5°: an up vector nearer the tangent than this steers the frame unsteadily.
 const UNSTABLE_SINE: f64 = 0.087_155_742_747_658_17;
 
+/// How far an edge may stray from the curve, as a share of its length: that of a turn of 23°.
+const MAX_SAG: f64 = 0.05;
+const EDGES_TO_TRY: u64 = 1 << 14;
+
 /// A fault in how a bend looks. The result is finite all the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -21,6 +25,8 @@ pub enum WarningKind {
     UnstableUp,
     /// Exactly one component of the scale is negative.
     InsideOut,
+    /// The mesh has too few edge loops to follow the spline.
+    TooFewLoops,
 }
 
 /// A [`WarningKind`] and its place. Its `Display` form names the remedy.
@@ -33,11 +39,16 @@ pub struct Warning {
     pub start: f64,
     /// The distance at which it ends.
     pub end: f64,
+    /// For [`WarningKind::TooFewLoops`], how far the surface is from the true bend; otherwise 0.
+    pub deviation: f64,
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let strays =
+            format!("the mesh has too few edge loops, and strays {:.3} from the curve", self.deviation);
         let (fault, remedy) = match self.kind {
+            WarningKind::TooFewLoops => (strays.as_str(), "slice it, or make its copies rigid"),
             WarningKind::Fold => {
                 ("the mesh folds over itself", "widen the turn, or make the mesh narrower there")
             }
@@ -78,7 +89,7 @@ impl Findings {
             (Some(open), false) => drop(self.open.swap_remove(open)),
             (None, true) => {
                 self.open.push(self.warnings.len());
-                self.warnings.push(Warning { kind, start: distance, end: distance });
+                self.warnings.push(Warning { kind, start: distance, end: distance, deviation: 0.0 });
             }
             (None, false) => {}
         }
@@ -95,11 +106,15 @@ impl BendView<'_> {
         for placement in self.placements() {
             let mut last_across = None;
             for (share, distance) in self.probes(&placement) {
-                let pose = self.table.pose(distance, placement.side(share));
+                let pose = self.bent_posture(&placement, distance, placement.side(share)).pose;
                 let folds = outlines.at(share).iter().any(|&point| folds_at(&pose, point.as_dvec2()));
-                findings.probe(WarningKind::Fold, distance, folds && placement.to > placement.from);
+                findings.probe(
+                    WarningKind::Fold,
+                    distance,
+                    folds && !self.bend.rigid && placement.to > placement.from,
+                );
                 findings.probe(WarningKind::InsideOut, distance, pose.scale.x * pose.scale.y < 0.0);
-                if let Some(up) = self.table.steering_up(distance) {
+                if let Some(up) = self.table.steering_up(distance).filter(|_| !self.bend.upright) {
                     // Passing through zero or the tangent between two probes shows as a flip.
                     let tangent = pose.rotation * DVec3::X;
                     let across = up.reject_from_normalized(tangent);
@@ -108,8 +123,40 @@ impl BendView<'_> {
                 }
             }
         }
+        findings.warnings.extend(self.too_few_loops());
         findings.warnings.sort_by(|a, b| a.start.total_cmp(&b.start).then(a.kind.cmp(&b.kind)));
         findings.warnings
+    }
+
+    /// One warning, from the first edge that strays to the last.
+    fn too_few_loops(&self) -> Option<Warning> {
+        let mut edges = self.mesh.outlines().longest(f64::NEG_INFINITY, f64::INFINITY).to_vec();
+        edges.dedup();
+        edges.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
+        // With many copies the longest edges alone reach every part of the spline.
+        let copies = self.placements().remaining().max(1);
+        edges.truncate((EDGES_TO_TRY / copies).max(1) as usize);
+        let placements =
+            self.placements().step_by(copies.div_ceil(EDGES_TO_TRY) as usize).filter(|_| !self.bend.rigid);
+        let strays = |(placement, &edge): (Placement, &[f64; 2])| {
+            let [start, end] = edge.map(|share| placement.unwrapped_distance(share));
+            let deviation = self.sag(&placement, edge, DVec2::ZERO);
+            (deviation > MAX_SAG * (end - start)).then_some(Warning {
+                kind: WarningKind::TooFewLoops,
+                start,
+                end,
+                deviation,
+            })
+        };
+        placements
+            .flat_map(|placement| edges.iter().map(move |edge| (placement, edge)))
+            .filter_map(strays)
+            .reduce(|a, b| Warning {
+                start: a.start.min(b.start),
+                end: a.end.max(b.end),
+                deviation: a.deviation.max(b.deviation),
+                ..a
+            })
     }
 
     /// Checks the up vectors that nodes state for a minimal-twist frame. The default up is left
@@ -130,10 +177,9 @@ impl BendView<'_> {
 
     /// Places along a copy, as shares and distances: its ends, and the spline's probes between.
     fn probes(&self, placement: &Placement) -> impl Iterator<Item = (f64, f64)> + '_ {
-        let groups = &self.mesh.index().groups;
         let (from, length) = (placement.from, placement.to - placement.from);
         let [first, last] =
-            [0, groups.len() - 1].map(|group| (groups.get(group), from + length * groups.get(group)));
+            self.mesh.index().groups.extent().map(|share| (share, placement.unwrapped_distance(share)));
         let between =
             self.table.probes(first.1, last.1).map(move |distance| ((distance - from) / length, distance));
         std::iter::once(first).chain(between).chain([last])

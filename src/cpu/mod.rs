@@ -2,6 +2,7 @@
 
 mod bender;
 mod kernel;
+mod map;
 mod output;
 mod reference;
 mod threads;

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, Vec3, Vec4};
+use glam::{DVec3, Vec3, Vec3Swizzles, Vec4};
 
 use crate::bend::{Attribute, BendView, Placement, Placements, VertexLayout};
 
@@ -25,6 +25,7 @@ pub(crate) fn write_reference(
                 Attribute::Position | Attribute::PreviousPosition => bent.position.extend(0.0).to_array(),
                 Attribute::Normal => bent.normal.extend(0.0).to_array(),
                 Attribute::Tangent => bent.tangent.to_array(),
+                Attribute::Uv(0) => view.first_uv(&placement, vertex),
                 Attribute::Uv(_) | Attribute::Color => attribute.carried_value(view.mesh, vertex),
             };
             attribute.store(&value, &mut bytes[offset as usize..]);
@@ -39,29 +40,30 @@ struct BentVertex {
 }
 
 fn bend_vertex(view: &BendView, placement: &Placement, vertex: usize) -> BentVertex {
-    let (data, index) = (view.mesh.data(), view.mesh.index());
+    let data = view.mesh.data();
     let source = Vec3::from(data.positions[vertex]).as_dvec3();
     let normal = Vec3::from(data.normals[vertex]).as_dvec3();
     let tangent = Vec4::from(data.tangent(vertex));
-    let pose = view.pose(placement, index.groups.get(index.group_of(vertex)));
+    let posture = view.postures(placement).at(view.mesh.index().share_of(vertex));
+    let pose = posture.pose;
 
     // Everything below is in the frame's own coordinates: tangent, up and side.
     let offset = DVec3::new(0.0, source.y * pose.scale.y, source.z * pose.scale.x);
     let growth = DVec3::new(0.0, source.y * pose.taper.y, source.z * pose.taper.x);
     // The derivatives of the bent position with respect to the source's X, Y and Z.
-    let along = (DVec3::X + growth + pose.spin.cross(offset)) * placement.stretch;
+    let along = (posture.direction + growth + pose.spin.cross(offset)) * posture.stretch;
     let up = DVec3::Y * pose.shading_scale.y;
     let side = DVec3::Z * pose.shading_scale.x;
 
     let to_world = |bent: DVec3, source: DVec3| {
-        let bent = bent.try_normalize().filter(|_| placement.stretch != 0.0);
+        let bent = bent.try_normalize().filter(|_| posture.stretch != 0.0);
         (pose.rotation * bent.unwrap_or(source)).as_vec3()
     };
     let bent_normal = normal.x * up.cross(side) + normal.y * side.cross(along) + normal.z * along.cross(up);
     let direction = tangent.truncate().as_dvec3();
     let bent_tangent = direction.x * along + direction.y * up + direction.z * side;
     BentVertex {
-        position: (pose.center - view.origin + pose.rotation * offset).as_vec3(),
+        position: (posture.place(source.yz()) - view.origin).as_vec3(),
         normal: to_world(bent_normal, normal),
         tangent: to_world(bent_tangent, direction).extend(tangent.w),
     }

@@ -7,7 +7,7 @@ use fearless_simd::{Level, dispatch};
 use super::kernel::bend_chunk;
 use super::output::{Offsets, Output};
 use super::threads::{Threads, join};
-use crate::bend::{BendView, Placements, Sample, Samples, VertexLayout, Write};
+use crate::bend::{Attribute, BendView, Placements, Sample, Samples, VertexLayout, Write};
 use crate::mesh::{CHUNK_VERTICES, Mesh};
 
 #[derive(Clone, Debug)]
@@ -56,7 +56,13 @@ impl Writer {
                     view.sample(&placement, samples);
                 }
                 built += samples.len() as u64;
-                self.write_chunks(view.mesh, samples, vertices.start / CHUNK_VERTICES, write, bytes);
+                self.write_chunks(view, samples, vertices.start / CHUNK_VERTICES, write, bytes);
+                if let Some(offset) = view.bend.uv.and_then(|_| self.layout.offset(Attribute::Uv(0))) {
+                    for (vertex, bytes) in vertices.clone().zip(bytes.chunks_exact_mut(self.stride())) {
+                        Attribute::Uv(0)
+                            .store(&view.first_uv(&placement, vertex), &mut bytes[offset as usize..]);
+                    }
+                }
             }
             built
         })
@@ -64,19 +70,20 @@ impl Writer {
 
     fn write_chunks(
         &self,
-        mesh: &Mesh,
+        view: &BendView,
         samples: &[Sample],
         first_chunk: usize,
         write: Write,
         bytes: &mut [u8],
     ) {
+        let (mesh, is_sheared) = (view.mesh, view.is_sheared());
         let chunk_bytes = CHUNK_VERTICES * self.stride();
         if bytes.len() > chunk_bytes && self.threads.should_split(bytes.len() / self.stride()) {
             let half = bytes.len().div_ceil(2 * chunk_bytes);
             let (first, second) = bytes.split_at_mut(half * chunk_bytes);
             join(
-                || self.write_chunks(mesh, samples, first_chunk, write, first),
-                || self.write_chunks(mesh, samples, first_chunk + half, write, second),
+                || self.write_chunks(view, samples, first_chunk, write, first),
+                || self.write_chunks(view, samples, first_chunk + half, write, second),
             );
             return;
         }
@@ -87,7 +94,7 @@ impl Writer {
             if write != Write::Settled {
                 let tangents = if self.offsets.tangent.is_some() { mesh.chunk_tangents(chunk) } else { &[] };
                 let (chunk, mut output) = (&mesh.chunks()[chunk], Output { bytes, offsets: self.offsets });
-                dispatch!(Level::new(), simd => bend_chunk(simd, chunk, tangents, samples, &mut output));
+                dispatch!(Level::new(), simd => bend_chunk(simd, chunk, tangents, samples, is_sheared, &mut output));
             }
             if write == Write::Fresh {
                 self.keep_positions(bytes);

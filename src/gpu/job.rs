@@ -16,6 +16,9 @@ pub(super) const BLENDED: u32 = 1;
 pub(super) const FRESH: u32 = 2;
 pub(super) const SETTLED: u32 = 4;
 pub(super) const INDICES: u32 = 8;
+pub(super) const SHEARED: u32 = 16;
+pub(super) const DISTANCE_U: u32 = 32;
+pub(super) const DISTANCE_V: u32 = 64;
 
 /// One workgroup's work. The shader describes the fields.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::driver::{Binding, BufferKind, Dispatch, Driver, Limits, Upload};
-use super::job::{BLENDED, FRESH, INDICES, SETTLED};
+use super::job::{BLENDED, DISTANCE_U, DISTANCE_V, FRESH, INDICES, SETTLED, SHEARED};
 use super::plan::{Cursor, Plan};
 use super::sources::Sources;
 use crate::bend::{BendSet, BendView, Change, MeshId, Placements, Stats, VertexLayout, Write};
@@ -97,9 +97,12 @@ impl<D: Driver> Recorder<D> {
                     .min((plan.page_capacity() / index.groups.len()).max(1) as u32),
             ),
         };
+        let sheared = if view.is_sheared() { SHEARED } else { 0 };
+        let shape =
+            blended | sheared | view.bend.uv.map_or(0, |uv| [DISTANCE_U, DISTANCE_V][uv.axis as usize]);
         let flags = match write {
-            Write::Fresh => blended | FRESH,
-            Write::Moved => blended,
+            Write::Fresh => shape | FRESH,
+            Write::Moved => shape,
             Write::Settled => SETTLED,
         };
         let mut cursor = Cursor { offset, element_bytes: self.stride, flags };

@@ -102,7 +102,7 @@ impl<B> Sources<B> {
         if self.residents[id.0.key].indices.is_empty() {
             let data = set.mesh(id)?.data();
             for primitive in &data.primitives {
-                let indices = &data.indices[primitive.indices.start as usize..primitive.indices.end as usize];
+                let indices = data.indices_of(primitive);
                 let slabs = self.store(driver, indices.len(), &[Box::new(|i| indices[i])]);
                 self.residents[id.0.key].indices.push(slabs);
             }

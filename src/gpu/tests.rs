@@ -42,7 +42,7 @@ fn shader_structs_match() {
     let module = shader();
     assert_eq!(
         shader_struct(&module, "Sample"),
-        rust_struct!(Sample: center, stretch, rotation, scale, taper, spin, exact)
+        rust_struct!(Sample: center, stretch, rotation, scale, taper, spin, exact, miter, climb, uv)
     );
     assert_eq!(
         shader_struct(&module, "Job"),
@@ -59,6 +59,9 @@ fn shader_constants_match() {
         ("FRESH", Literal::U32(job::FRESH)),
         ("SETTLED", Literal::U32(job::SETTLED)),
         ("INDICES", Literal::U32(job::INDICES)),
+        ("SHEARED", Literal::U32(job::SHEARED)),
+        ("DISTANCE_U", Literal::U32(job::DISTANCE_U)),
+        ("DISTANCE_V", Literal::U32(job::DISTANCE_V)),
         ("CELL_BITS", Literal::U32(CELL_BITS)),
         ("COLLAPSED", Literal::F32(COLLAPSED)),
     ] {

@@ -51,6 +51,10 @@ impl MeshData {
         Self { positions, indices, ..Self::default() }
     }
 
+    pub(crate) fn indices_of(&self, primitive: &Primitive) -> &[u32] {
+        &self.indices[primitive.indices.start as usize..primitive.indices.end as usize]
+    }
+
     /// Checks the arrays, and gives a mesh without primitives its one primitive.
     pub(crate) fn validated(mut self) -> Result<Self> {
         let vertices = self.positions.len();

@@ -36,6 +36,19 @@ impl Shares {
         self.0[index]
     }
 
+    /// The first and the last.
+    pub fn extent(&self) -> [f64; 2] {
+        [self.0[0], self.0[self.0.len() - 1]]
+    }
+
+    /// One that is within `tolerance` of `share`.
+    pub fn near(&self, share: f64, tolerance: f64) -> Option<f64> {
+        self.0
+            .get(self.0.partition_point(|&found| found < share - tolerance))
+            .copied()
+            .filter(|found| *found <= share + tolerance)
+    }
+
     /// Eight from `index` on. The last is repeated where they run out.
     #[inline(always)]
     pub fn lanes(&self, index: usize) -> &[f64] {
@@ -78,12 +91,16 @@ impl SampleIndex {
             (_, true) => 1.0,
             _ => (x - start) / unit,
         };
-        let mut sorted: Vec<(f64, u32)> =
-            coordinates.iter().zip(0..).map(|(&x, vertex)| (share(x), vertex)).collect();
+        Self::from_shares(coordinates.iter().map(|&x| share(x)))
+    }
+
+    /// Indexes vertices by their places along the span.
+    pub fn from_shares(shares: impl Iterator<Item = f64>) -> Self {
+        let mut sorted: Vec<(f64, u32)> = shares.zip(0..).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
         let mut groups = Vec::new();
-        let mut words = vec![0; coordinates.len()];
+        let mut words = vec![0; sorted.len()];
         let mut rest = sorted.as_slice();
         while let Some(&(first, _)) = rest.first() {
             let count = rest.iter().take_while(|(share, _)| share - first < GROUP_TOLERANCE).count();
@@ -96,6 +113,11 @@ impl SampleIndex {
         let is_scan = groups.len() >= MIN_GROUPS_TO_BLEND && words.len() < LANES * groups.len();
         let cells = is_scan.then(|| gather_cells(&groups, &mut words));
         Self { groups: Shares::new(groups), words, cells }
+    }
+
+    /// A vertex's place along the span.
+    pub fn share_of(&self, vertex: usize) -> f64 {
+        self.groups.get(self.group_of(vertex))
     }
 
     pub fn group_of(&self, vertex: usize) -> usize {

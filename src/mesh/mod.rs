@@ -5,7 +5,9 @@ mod data;
 mod index;
 mod options;
 mod outline;
+mod profile;
 mod section;
+mod slice;
 mod transform;
 
 use std::fmt;
@@ -18,7 +20,9 @@ use glam::Vec2;
 pub(crate) use index::{CELL_BITS, CELL_MASK, Cells, SampleIndex, Shares};
 pub use options::{Axis, MeshOptions};
 use outline::Outlines;
+pub use profile::{Profile, ProfilePoint};
 pub(crate) use section::Section;
+pub(crate) use slice::FEWER_SLICES;
 
 use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
 use crate::lanes::LANES;
@@ -64,15 +68,24 @@ impl Mesh {
         data.complete_vectors();
 
         let span = span_of(&mut coordinates, size, options.span)?;
-        Ok(Self(Arc::new(Prepared {
+        Ok(Self::assemble(data, span, SampleIndex::new(&coordinates, span)))
+    }
+
+    /// Other data that is already transformed, given each vertex's place along this mesh's span.
+    fn with_same_span(&self, data: MeshData, shares: &[f64]) -> Self {
+        Self::assemble(data, self.span(), SampleIndex::from_shares(shares.iter().copied()))
+    }
+
+    fn assemble(data: MeshData, span: [f64; 2], index: SampleIndex) -> Self {
+        Self(Arc::new(Prepared {
             data,
             span,
-            index: SampleIndex::new(&coordinates, span),
+            index,
             sections: OnceLock::new(),
             outlines: OnceLock::new(),
             chunks: OnceLock::new(),
             chunk_tangents: OnceLock::new(),
-        })))
+        }))
     }
 
     /// The mesh after its transform, with unit normals and at least one primitive.

@@ -1,8 +1,9 @@
-//! The outline of a mesh across its axis, slab by slab, for warnings.
+//! The outline of a mesh across its axis, slab by slab, and the reach of its triangles.
+//! Warnings and slicing go by these.
 
 use std::f32::consts::TAU;
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::{MeshData, SampleIndex};
 
@@ -17,18 +18,22 @@ pub(crate) struct Outlines {
     /// The shares at which the first slab starts and the last ends.
     range: [f64; 2],
     slabs: Vec<Option<[Vec2; DIRECTIONS]>>,
+    /// For each slab, the shares between which the longest triangle in it runs.
+    longest: Vec<[f64; 2]>,
+    loops: Vec<f64>,
+    breadth: Vec2,
 }
 
 impl Outlines {
     pub fn new(data: &MeshData, index: &SampleIndex) -> Self {
-        let range = [index.groups.get(0), index.groups.get(index.groups.len() - 1)];
-        let mut outlines = Self { range, slabs: vec![None; SLABS] };
+        let (range, longest) = (index.groups.extent(), vec![[0.0; 2]; SLABS]);
+        let mut outlines =
+            Self { range, slabs: vec![None; SLABS], longest, loops: Vec::new(), breadth: Vec2::ZERO };
+        outlines.measure_triangles(data, index);
         let directions: [Vec2; DIRECTIONS] =
             std::array::from_fn(|i| Vec2::from_angle(TAU * i as f32 / DIRECTIONS as f32));
         let points: Vec<(f64, Vec2)> = (data.positions.iter().enumerate())
-            .map(|(vertex, &[_, y, z])| {
-                (outlines.place(index.groups.get(index.group_of(vertex))), Vec2::new(y, z))
-            })
+            .map(|(vertex, &[_, y, z])| (outlines.place(index.share_of(vertex)), Vec2::new(y, z)))
             .collect();
         let mut include = |slab: usize, point: Vec2| {
             let outline = outlines.slabs[slab.min(SLABS - 1)].get_or_insert([point; DIRECTIONS]);
@@ -52,9 +57,57 @@ impl Outlines {
         outlines
     }
 
+    fn measure_triangles(&mut self, data: &MeshData, index: &SampleIndex) {
+        // For each group, the last group that a triangle starting there reaches.
+        let mut reaches = vec![0; index.groups.len()];
+        for triangle in data.indices.as_chunks::<3>().0 {
+            let [a, b, c] = triangle.map(|vertex| index.group_of(vertex as usize));
+            let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+            if low < high {
+                reaches[low] = reaches[low].max(high);
+                let [a, b, c] =
+                    triangle.map(|vertex| data.positions[vertex as usize]).map(|[_, y, z]| Vec2::new(y, z));
+                self.breadth = self.breadth.max(a.max(b).max(c) - a.min(b).min(c));
+            }
+        }
+        let mut reached = 0;
+        for (group, reach) in reaches.into_iter().enumerate() {
+            let [low, high] = [group, reach.max(group)].map(|group| index.groups.get(group));
+            if reached <= group {
+                self.loops.push(low);
+            }
+            reached = reached.max(reach);
+            let slabs = self.slab(low)..=self.slab(high);
+            for longest in
+                self.longest[slabs].iter_mut().filter(|longest| high - low > longest[1] - longest[0])
+            {
+                *longest = [low, high];
+            }
+        }
+    }
+
+    /// The rising shares that no triangle crosses, the mesh's ends among them.
+    pub fn loops(&self) -> &[f64] {
+        &self.loops
+    }
+
+    /// The most that a triangle with any length reaches in Y, and in Z.
+    pub fn breadth(&self) -> DVec2 {
+        self.breadth.as_dvec2()
+    }
+
+    /// Where the longest triangles between two shares start and end; some more than once.
+    pub fn longest(&self, low: f64, high: f64) -> &[[f64; 2]] {
+        &self.longest[self.slab(low)..=self.slab(high)]
+    }
+
+    fn slab(&self, share: f64) -> usize {
+        (self.place(share) as usize).min(SLABS - 1)
+    }
+
     /// The outline at a place along the span; empty where the mesh has a gap.
     pub fn at(&self, share: f64) -> &[Vec2] {
-        self.slabs[(self.place(share) as usize).min(SLABS - 1)].as_ref().map_or(&[], |outline| outline)
+        self.slabs[self.slab(share)].as_ref().map_or(&[], |outline| outline)
     }
 
     /// A share, in slabs from the first.

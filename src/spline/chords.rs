@@ -51,3 +51,10 @@ pub(super) fn at(ends: &[ChordEnd], distance: f64) -> (DVec3, DVec3, f64) {
 pub(super) fn next_end(ends: &[ChordEnd], distance: f64) -> f64 {
     ends[ends.partition_point(|end| end.distance <= distance).min(ends.len() - 1)].distance
 }
+
+/// The distance along the chords at a Bézier parameter below 1.
+pub(super) fn distance_at(ends: &[ChordEnd], t: f64) -> f64 {
+    let place = t * f64::from(CHORDS);
+    let chord = (place as usize).min(ends.len() - 2);
+    ends[chord].distance + (ends[chord + 1].distance - ends[chord].distance) * (place - chord as f64)
+}

@@ -7,6 +7,7 @@ mod integral;
 mod node;
 mod piece;
 mod pose;
+mod query;
 mod table;
 mod walk;
 
@@ -15,6 +16,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use pose::{Pose, Side};
+pub use query::Station;
 pub(crate) use table::{Curve, Table};
 pub(crate) use walk::{Poses, Progress, REFINEMENTS, Reach, Walk};
 

@@ -129,13 +129,26 @@ pub struct SplineOptions {
     pub smoothing: f64,
     /// Radians of roll added evenly over the whole length.
     pub twist: f64,
+    /// Mitres the corners: a ring of vertices there is widened, by up to this factor, so that the
+    /// legs keep their width. A right angle needs 1.42. Unset, rings are only turned.
+    pub miter_limit: Option<f64>,
+    /// Makes scale and roll start and stop gently at each node, where by default they are linear.
+    pub ease: bool,
     /// Reproduces another tool.
     pub compat: Option<Compat>,
 }
 
 impl Default for SplineOptions {
     fn default() -> Self {
-        Self { closed: false, frame: Frame::default(), smoothing: 1.0 / 3.0, twist: 0.0, compat: None }
+        Self {
+            closed: false,
+            frame: Frame::default(),
+            smoothing: 1.0 / 3.0,
+            twist: 0.0,
+            miter_limit: None,
+            ease: false,
+            compat: None,
+        }
     }
 }
 
@@ -164,6 +177,18 @@ impl SplineOptions {
         Self { twist, ..self }
     }
 
+    /// Sets [`miter_limit`](Self::miter_limit).
+    #[must_use]
+    pub fn with_miter_limit(self, limit: f64) -> Self {
+        Self { miter_limit: Some(limit), ..self }
+    }
+
+    /// Sets [`ease`](Self::ease).
+    #[must_use]
+    pub fn with_ease(self, ease: bool) -> Self {
+        Self { ease, ..self }
+    }
+
     /// Sets [`compat`](Self::compat).
     #[must_use]
     pub fn with_compat(self, compat: Compat) -> Self {
@@ -174,6 +199,9 @@ impl SplineOptions {
         if !(0.0..=MAX_FACTOR).contains(&self.smoothing) {
             let expected = "0 for a polyline, 1/3 for a smooth path, or another modest positive number";
             return Err(Error::invalid_number("smoothing", self.smoothing, expected));
+        }
+        if let Some(limit) = self.miter_limit.filter(|limit| !(1.0..=MAX_FACTOR).contains(limit)) {
+            return Err(Error::invalid_number("the miter limit", limit, "1 or more, such as 4"));
         }
         check_magnitude(&[self.twist], MAX_FACTOR, || "twist".into())
     }

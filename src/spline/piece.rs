@@ -24,6 +24,9 @@ const MAX_SPEED_RATIO: f32 = 2.5;
 /// precise on a tiny piece as on a large one.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece {
+    /// The curve's own parameter is `t + radius x`, unless the whole curve is straight.
+    t: f64,
+    radius: f64,
     /// The point at `x = 0`.
     pub middle: DVec3,
     pub size: f64,
@@ -64,7 +67,7 @@ impl Piece {
                 (index, depth) = (2 * index, depth + 1);
                 continue;
             } else if let Some(line) = Self::line(curve.point(t), curve.derivatives(t)[0] * radius) {
-                pieces.push(Self { is_cusp: true, ..line });
+                pieces.push(Self { t, radius, is_cusp: true, ..line });
             }
             let finished_levels = index.trailing_ones();
             if finished_levels == depth {
@@ -77,6 +80,8 @@ impl Piece {
     fn line(middle: DVec3, half: DVec3) -> Option<Self> {
         let direction = half.try_normalize()?.as_vec3a();
         Some(Self {
+            t: 0.5,
+            radius: 0.5,
             middle,
             size: half.length(),
             velocity: [direction.to_array(), [0.0; 3], [0.0; 3]],
@@ -115,6 +120,8 @@ impl Piece {
             TURN_TOLERANCE,
         );
         (arc_holds && turn_holds).then_some(Self {
+            t,
+            radius,
             middle: curve.point(t),
             size: speed * radius,
             velocity,
@@ -126,6 +133,11 @@ impl Piece {
             turn,
             is_cusp: false,
         })
+    }
+
+    /// The `x` at a parameter of the curve; outside ±1 if that is in another piece.
+    pub fn parameter_of(&self, t: f64) -> f64 {
+        (t - self.t) / self.radius
     }
 
     /// Arc length from the middle to each end, in units of `size`; the first is negative.

@@ -12,6 +12,9 @@ use super::{Frame, chords};
 /// Normals then come out as their limit with no special case.
 pub(crate) const VANISHING: f64 = 1e-15;
 
+/// A smaller change of direction at a node, in radians, is no corner.
+const MIN_CORNER: f64 = 1e-4;
+
 /// Which curve speaks for a node, where rates of change jump and scale and roll may step.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Side {
@@ -32,13 +35,15 @@ pub(crate) struct Pose {
     pub taper: DVec2,
     /// The frame's angular velocity in its own coordinates, in radians per unit of distance.
     pub spin: DVec3,
+    /// At a corner, the tangents before and after it.
+    pub corner: Option<[DVec3; 2]>,
 }
 
 /// The part of a pose that does not depend on scale or roll.
 #[derive(Clone, Copy)]
-struct Course {
-    center: DVec3,
-    frame: DQuat,
+pub(super) struct Course {
+    pub center: DVec3,
+    pub frame: DQuat,
     /// The frame's angular velocity in world coordinates.
     spin: DVec3,
     /// How far the values that nodes state have gone from one node to the next, from 0 to 1.
@@ -84,9 +89,11 @@ impl Table {
             _ => self.twist_at(after.0.distance[0]),
         };
         // Centre and frame are the same for both sides, so copies that meet here agree to the bit.
-        let tangent = if offset < 0.0 { before.1.frame } else { after.1.frame } * DVec3::X;
-        let center = after.1.center + tangent * offset;
-        self.dressed(curve, Course { center, frame: halfway(before.1.frame, after.1.frame), ..course }, twist)
+        let tangents = [before.1.frame * DVec3::X, after.1.frame * DVec3::X];
+        let center = after.1.center + tangents[usize::from(offset >= 0.0)] * offset;
+        let course = Course { center, frame: halfway(before.1.frame, after.1.frame), ..course };
+        let corner = (tangents[0].distance(tangents[1]) > MIN_CORNER).then_some(tangents);
+        Pose { corner, ..self.dressed(curve, course, twist) }
     }
 
     fn leaving(&self, stop: usize) -> (&Curve, Course) {
@@ -120,6 +127,7 @@ impl Table {
             shading_scale: curve.scale[0],
             taper: DVec2::ZERO,
             spin: DVec3::ZERO,
+            corner: None,
         }
     }
 
@@ -130,8 +138,10 @@ impl Table {
     /// Adds scale and roll to a course.
     fn dressed(&self, curve: &Curve, course: Course, twist: f64) -> Pose {
         let Course { center, frame, spin, share } = course;
+        let [share, slope] = self.eased(share);
         let rotation = frame * DQuat::from_rotation_x(mix(curve.roll, share) + twist);
-        let roll_rate = (curve.roll[1] - curve.roll[0]) / curve.length() + self.options.twist / self.length;
+        let roll_rate =
+            (curve.roll[1] - curve.roll[0]) * slope / curve.length() + self.options.twist / self.length;
         let scale = mix(curve.scale, share);
         let shrunk_from = curve.scale[usize::from(share < 0.5)];
         Pose {
@@ -139,12 +149,13 @@ impl Table {
             rotation,
             scale,
             shading_scale: DVec2::select(scale.cmpeq(DVec2::ZERO), shrunk_from * VANISHING, scale),
-            taper: (curve.scale[1] - curve.scale[0]) / curve.length(),
+            taper: (curve.scale[1] - curve.scale[0]) * slope / curve.length(),
             spin: rotation.conjugate() * spin + DVec3::X * roll_rate,
+            corner: None,
         }
     }
 
-    fn course(&self, stop: &Stop, distance: f64) -> Course {
+    pub(super) fn course(&self, stop: &Stop, distance: f64) -> Course {
         let curve = &self.curves[stop.curve as usize];
         if self.options.compat.is_some() {
             return splinemesh_course(curve, distance);

@@ -268,24 +268,42 @@ impl Table {
     }
 
     /// Rising distances strictly between `from` and `to`, close enough to follow the frame's turning.
-    /// They cover one lap at most.
     pub fn probes(&self, from: f64, to: f64) -> impl Iterator<Item = f64> + '_ {
         let steps = if self.options.compat.is_some() { 120 } else { 32 };
-        let laps = self.laps_before(from);
-        let (before, after) = self.stops.split_at(self.stop_at(from - laps));
-        let next_lap = self.stops.iter().take(if self.options.closed { before.len() + 1 } else { 0 });
-        let stops = after
-            .iter()
-            .map(move |stop| (stop, laps))
-            .chain(next_lap.map(move |stop| (stop, laps + self.length)));
+        let within = move |(stop, laps): (&Stop, f64)| {
+            let (start, length) = (laps + stop.start, stop.end - stop.start);
+            (0..steps).map(move |step| start + length * f64::from(step) / f64::from(steps))
+        };
+        self.stops_from(from)
+            .flat_map(within)
+            .skip_while(move |&at| at <= from)
+            .take_while(move |&at| at < to)
+    }
+
+    /// The distances of the nodes strictly between `from` and `to`.
+    pub fn nodes_between(&self, from: f64, to: f64) -> impl Iterator<Item = f64> + '_ {
+        let stops = self.stops_from(from).take_while(move |(stop, laps)| laps + stop.start < to);
         stops
-            .flat_map(move |(stop, laps)| {
-                (0..steps).map(move |step| {
-                    laps + stop.start + (stop.end - stop.start) * f64::from(step) / f64::from(steps)
-                })
-            })
-            .skip_while(move |&distance| distance <= from)
-            .take_while(move |&distance| distance < to)
+            .filter(|(stop, _)| stop.piece == 0)
+            .map(|(stop, laps)| laps + stop.start)
+            .filter(move |&at| at > from)
+    }
+
+    /// The stops from the one at `distance` on, for one lap at most, each with the laps before it.
+    fn stops_from(&self, distance: f64) -> impl Iterator<Item = (&Stop, f64)> {
+        let laps = self.laps_before(distance);
+        let (before, after) = self.stops.split_at(self.stop_at(distance - laps));
+        let next_lap = self.stops.iter().take(if self.options.closed { before.len() + 1 } else { 0 });
+        after.iter().map(move |stop| (stop, laps)).chain(next_lap.map(move |stop| (stop, laps + self.length)))
+    }
+
+    /// How far scale and roll have gone at a share of a curve, and the slope of that.
+    pub(super) fn eased(&self, share: f64) -> [f64; 2] {
+        if self.options.ease {
+            [share * share * (3.0 - 2.0 * share), 6.0 * share * (1.0 - share)]
+        } else {
+            [share, 1.0]
+        }
     }
 }
 

@@ -154,15 +154,24 @@ impl Reach<'_> {
         let turn = piece.turn.at_lanes(x) * (1.0 / TAU) as f32;
 
         let mut roll_rate = splat(simd, (stated_rate + correction_rate) as f32);
+        let (mut eased, mut slope, mut easing_turn) = (share, splat(simd, 1.0), splat(simd, 0.0));
+        if table.options.ease {
+            // `Table::eased`, as a correction to the linear roll.
+            let change = curve.roll[1] - curve.roll[0];
+            (eased, slope) = (share * share * (3.0 - share * 2.0), share * 6.0 * (1.0 - share));
+            easing_turn = (eased - share) * (change / TAU) as f32;
+            roll_rate += (slope - 1.0) * (change * per_length) as f32;
+        }
         let rotation = if table.options.frame == Frame::Up {
             let (sin, cos) = half_angle_sin_cos(turn + fraction_of_turn(untwisted));
             let (upright, rate) = self.upright(carried.rolled(sin, cos), curvature, share);
             roll_rate += rate;
-            let (sin, cos) = half_angle_sin_cos(self.turns(arc, stated, stated_rate));
+            let (sin, cos) = half_angle_sin_cos(self.turns(arc, stated, stated_rate) + easing_turn);
             upright.rolled(sin, cos)
         } else {
-            let (sin, cos) =
-                half_angle_sin_cos(self.turns(arc, stated + untwisted, stated_rate + correction_rate) + turn);
+            let (sin, cos) = half_angle_sin_cos(
+                self.turns(arc, stated + untwisted, stated_rate + correction_rate) + easing_turn + turn,
+            );
             carried.rolled(sin, cos)
         };
 
@@ -172,8 +181,8 @@ impl Reach<'_> {
         Poses {
             center: self.centers(x, origin),
             rotation,
-            scale: [shading_scale(from.x, to.x, share), shading_scale(from.y, to.y, share)],
-            taper: [splat(simd, taper.x), splat(simd, taper.y)],
+            scale: [shading_scale(from.x, to.x, eased), shading_scale(from.y, to.y, eased)],
+            taper: [slope * taper.x, slope * taper.y],
             spin: Vec3x8::new(roll_rate, -curvature.z, curvature.y),
         }
     }

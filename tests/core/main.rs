@@ -9,5 +9,8 @@ mod embedding;
 mod fills;
 mod large;
 mod meshes;
+mod modelling;
+mod queries;
+mod slicing;
 mod support;
 mod warnings;

@@ -10,7 +10,12 @@ fn warnings(mesh: Mesh, spline: Spline, bend: Bend) -> Vec<Warning> {
     let mut set = BendSet::new();
     let (mesh, spline) = (set.add_mesh(mesh), set.add_spline(spline));
     let bend = set.add_bend(mesh, spline, bend).unwrap();
-    set.warnings(bend).unwrap()
+    // The meshes here are single quads; `slicing` tests the warning about that.
+    set.warnings(bend)
+        .unwrap()
+        .into_iter()
+        .filter(|warning| warning.kind != WarningKind::TooFewLoops)
+        .collect()
 }
 
 fn road(width: f32) -> Mesh {

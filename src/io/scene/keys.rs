@@ -131,6 +131,7 @@ impl SplineKeys {
             smoothing: self.smoothing.unwrap_or(base.smoothing),
             twist: self.twist.map_or(base.twist, f64::to_radians),
             compat: self.compat.map(|CompatKey::SplineMesh| Compat::SplineMesh).or(base.compat),
+            ..base
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use glam::DVec3;
-use splinebend::{Bend, Compat, Fill, Frame, Mesh, Node, Spline, SplineOptions};
+use splinebend::{Bend, Compat, DistanceUv, Fill, Frame, Mesh, Node, Scatter, Spline, SplineOptions};
 
 use super::{scan, tube, tube_data};
 
@@ -36,6 +36,8 @@ pub fn options(rng: &mut Rng) -> SplineOptions {
         .with_closed(rng.u8(0..3) == 0)
         .with_smoothing([0.0, 0.2, 1.0 / 3.0, 0.5][rng.usize(0..4)])
         .with_twist(if rng.bool() { 0.0 } else { between(rng, -7.0, 7.0) });
+    let options = if rng.u8(0..4) == 0 { options.with_miter_limit(3.0) } else { options };
+    let options = options.with_ease(rng.u8(0..5) == 0);
     match rng.u8(0..6) {
         0 => options.with_compat(Compat::SplineMesh),
         1 | 2 => options.with_frame(Frame::Up),
@@ -73,6 +75,16 @@ pub fn bend(rng: &mut Rng) -> Bend {
         2 => Fill::Fit { count: rng.bool().then(|| rng.u64(0..4)) },
         _ => Fill::Stretch,
     });
+    let bend = match rng.u8(0..10) {
+        0 => bend
+            .with_rigid(true)
+            .with_upright(rng.bool())
+            .with_scatter(Scatter::default().with_turn([1.0; 3])),
+        1 => bend.with_upright(true),
+        2 => bend.with_slide(between(rng, -9.0, 9.0)),
+        3 => bend.with_uv(DistanceUv::new(2.0)),
+        _ => bend,
+    };
     let start = between(rng, -3.0, 9.0);
     match rng.u8(0..5) {
         0 => bend.with_per_curve(true),

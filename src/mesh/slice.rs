@@ -1,0 +1,200 @@
+//! Cutting a mesh across its axis, to give it edge loops to bend at.
+
+use std::collections::HashMap;
+
+use glam::{Vec3, Vec4};
+
+use super::{Mesh, MeshData, Primitive};
+use crate::error::{Error, Result, check_size};
+
+/// The most triangles that slicing may make.
+const MAX_TRIANGLES: u64 = 50_000_000;
+/// A cut this near to a vertex, as a share of the span, goes through it and leaves no sliver.
+const SNAP: f64 = 2.5e-7;
+pub(crate) const FEWER_SLICES: &str = "slice less finely";
+
+impl Mesh {
+    /// The mesh cut into `count` slices of equal length, with every attribute interpolated. This
+    /// suits a spline that changes; for a fixed one, [`Bend::slice`](crate::Bend::slice) cuts only
+    /// where it is needed.
+    pub fn sliced(&self, count: u32) -> Result<Self> {
+        if count == 0 {
+            return Err(Error::invalid_number("the number of slices", 0.0, "1 or more"));
+        }
+        check_size("the number of slices", count.into(), MAX_TRIANGLES, FEWER_SLICES)?;
+        let [first, last] = self.index().groups.extent();
+        self.cut_at(
+            (1..count).map(|cut| first + (last - first) * f64::from(cut) / f64::from(count)).collect(),
+        )
+    }
+
+    /// The mesh cut at rising places along its span. Its vertices keep their numbers.
+    pub(crate) fn cut_at(&self, mut cuts: Vec<f64>) -> Result<Self> {
+        let index = self.index();
+        cuts.iter_mut().for_each(|cut| *cut = index.groups.near(*cut, SNAP).unwrap_or(*cut));
+        cuts.dedup_by(|later, earlier| *later - *earlier < SNAP);
+        let shares = (0..self.vertex_count()).map(|vertex| index.share_of(vertex)).collect();
+        let source = self.data();
+        let data = MeshData { indices: Vec::new(), primitives: Vec::new(), ..source.clone() };
+        let mut slicer = Slicer { data, shares, cuts: &cuts, made: HashMap::new() };
+
+        let triangles = |primitive: &Primitive| source.indices_of(primitive).as_chunks::<3>().0;
+        let count =
+            source.primitives.iter().flat_map(triangles).map(|triangle| slicer.most_pieces(triangle)).sum();
+        check_size("the sliced mesh's triangle count", count, MAX_TRIANGLES, FEWER_SLICES)?;
+        for primitive in &source.primitives {
+            let start = slicer.data.indices.len() as u32;
+            triangles(primitive).iter().for_each(|&triangle| slicer.cut_triangle(triangle));
+            let indices = start..slicer.data.indices.len() as u32;
+            slicer.data.primitives.push(Primitive::new(indices, primitive.material));
+        }
+        Ok(self.with_same_span(slicer.data, &slicer.shares))
+    }
+
+    /// The mesh's triangles dealt into `count` equal lengths by their centres; those that get none
+    /// are left out. Each part keeps the span, and so bends just as it did in the whole.
+    pub(crate) fn parted(&self, count: usize) -> Vec<Self> {
+        let (source, index) = (self.data(), self.index());
+        let [first, last] = index.groups.extent();
+        // For each part, the corners of each primitive.
+        let mut parts = vec![vec![Vec::new(); source.primitives.len()]; count];
+        for (number, primitive) in source.primitives.iter().enumerate() {
+            for triangle in source.indices_of(primitive).chunks_exact(3) {
+                let center =
+                    triangle.iter().map(|&vertex| index.share_of(vertex as usize)).sum::<f64>() / 3.0;
+                let part = ((center - first) / (last - first) * count as f64) as usize;
+                parts[part.min(count - 1)][number].extend_from_slice(triangle);
+            }
+        }
+        let mesh = |primitives: &Vec<Vec<u32>>| {
+            let mut kept = primitives.concat();
+            kept.sort_unstable();
+            kept.dedup();
+            let mut data = source.with_only(&kept);
+            for (corners, primitive) in primitives.iter().zip(&source.primitives) {
+                let start = data.indices.len() as u32;
+                data.indices.extend(
+                    corners.iter().map(|corner| kept.partition_point(|vertex| vertex < corner) as u32),
+                );
+                data.primitives.push(Primitive::new(start..data.indices.len() as u32, primitive.material));
+            }
+            let shares: Vec<f64> = kept.iter().map(|&vertex| index.share_of(vertex as usize)).collect();
+            (!kept.is_empty()).then(|| self.with_same_span(data, &shares))
+        };
+        parts.iter().filter_map(mesh).collect()
+    }
+}
+
+struct Slicer<'a> {
+    data: MeshData,
+    /// Each vertex's place along the span.
+    shares: Vec<f64>,
+    cuts: &'a [f64],
+    /// The first vertex made on each edge. Both of an edge's triangles use it, so there is no crack.
+    made: HashMap<[u32; 2], u32>,
+}
+
+impl Slicer<'_> {
+    fn share(&self, vertex: u32) -> f64 {
+        self.shares[vertex as usize]
+    }
+
+    fn cuts_between(&self, low: f64, high: f64) -> std::ops::Range<usize> {
+        let start = self.cuts.partition_point(|&cut| cut <= low);
+        start..self.cuts.partition_point(|&cut| cut < high).max(start)
+    }
+
+    fn most_pieces(&self, triangle: &[u32; 3]) -> u64 {
+        let [a, b, c] = triangle.map(|vertex| self.share(vertex));
+        1 + 2 * self.cuts_between(a.min(b).min(c), a.max(b).max(c)).len() as u64
+    }
+
+    /// Zips together the triangle's longest edge along the axis and its other two.
+    fn cut_triangle(&mut self, triangle: [u32; 3]) {
+        if self.most_pieces(&triangle) == 1 {
+            return self.data.indices.extend(triangle);
+        }
+        let mut order = [0, 1, 2];
+        order.sort_by(|&a, &b| self.share(triangle[a]).total_cmp(&self.share(triangle[b])));
+        let [low, middle, high] = order.map(|corner| triangle[corner]);
+        let keeps_winding = order[1] == (order[0] + 1) % 3;
+        let mut long = self.edge(low, high).chain([high]).peekable();
+        let mut short = self.edge(low, middle).chain([middle]).chain(self.edge(middle, high)).peekable();
+
+        let (mut on_long, mut on_short) = (low, low);
+        loop {
+            let base = [on_long, on_short];
+            let long_is_next =
+                |next: &u32| short.peek().is_none_or(|other| self.share(*next) <= self.share(*other));
+            let apex = if let Some(next) = long.next_if(long_is_next) {
+                on_long = next;
+                next
+            } else if let Some(next) = short.next() {
+                on_short = next;
+                next
+            } else {
+                return;
+            };
+            if base[0] != base[1] {
+                self.data.indices.extend(if keeps_winding {
+                    [base[0], base[1], apex]
+                } else {
+                    [base[1], base[0], apex]
+                });
+            }
+        }
+    }
+
+    /// The vertices on an edge, from its lower end. Starting there gives edges that only share
+    /// their positions, as at a hard corner, bit-identical ones.
+    fn edge(&mut self, low: u32, high: u32) -> std::ops::Range<u32> {
+        let (from, to) = (self.share(low), self.share(high));
+        let cuts = &self.cuts[self.cuts_between(from, to)];
+        if cuts.is_empty() {
+            return 0..0;
+        }
+        let first = *self.made.entry([low, high]).or_insert_with(|| {
+            for &cut in cuts {
+                self.data.push_between(low as usize, high as usize, ((cut - from) / (to - from)) as f32);
+                self.shares.push(cut);
+            }
+            (self.shares.len() - cuts.len()) as u32
+        });
+        first..first + cuts.len() as u32
+    }
+}
+
+impl MeshData {
+    /// Adds a vertex between two others.
+    fn push_between(&mut self, a: usize, b: usize, weight: f32) {
+        fn push<const N: usize>(values: &mut Vec<[f32; N]>, a: usize, b: usize, weight: f32) {
+            if let (Some(&a), Some(&b)) = (values.get(a), values.get(b)) {
+                values.push(std::array::from_fn(|i| a[i] + (b[i] - a[i]) * weight));
+            }
+        }
+        let direction = |a: Vec3, b: Vec3| a.lerp(b, weight).normalize_or(a);
+        push(&mut self.positions, a, b, weight);
+        push(&mut self.colors, a, b, weight);
+        self.uv_sets.iter_mut().for_each(|uvs| push(uvs, a, b, weight));
+        self.normals.push(direction(self.normals[a].into(), self.normals[b].into()).to_array());
+        if !self.tangents.is_empty() {
+            let [a, b] = [a, b].map(|vertex| Vec4::from(self.tangents[vertex]));
+            self.tangents.push(direction(a.truncate(), b.truncate()).extend(a.w).to_array());
+        }
+    }
+
+    /// Some of the vertices, and no triangles.
+    fn with_only(&self, vertices: &[u32]) -> Self {
+        fn pick<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
+            vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
+        }
+        Self {
+            positions: pick(&self.positions, vertices),
+            normals: pick(&self.normals, vertices),
+            tangents: pick(&self.tangents, vertices),
+            uv_sets: self.uv_sets.iter().map(|uvs| pick(uvs, vertices)).collect(),
+            colors: pick(&self.colors, vertices),
+            ..Self::default()
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Slicing, and meshes from profiles.
+
+use std::collections::HashMap;
+
+use fastrand::Rng;
+use glam::{DVec3, Vec3};
+use splinebend::{
+    Backend, Bend, BendSet, Fill, Mesh, MeshData, Node, Profile, ProfilePoint, Spline, WarningKind,
+};
+
+use crate::support::*;
+
+fn triangles(data: &MeshData) -> impl Iterator<Item = [Vec3; 3]> + '_ {
+    data.indices
+        .as_chunks()
+        .0
+        .iter()
+        .map(|corners| corners.map(|corner| data.positions[corner as usize].into()))
+}
+
+/// Positive if the triangles face outwards. Also asserts that each edge meets its reverse.
+#[track_caller]
+fn closed_volume(data: &MeshData) -> f32 {
+    let mut edges: HashMap<_, i32> = HashMap::new();
+    for corners in
+        triangles(data).map(|corners| corners.map(|corner| (corner + 0.0).to_array().map(f32::to_bits)))
+    {
+        for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (corners[a], corners[b])) {
+            *edges.entry((a.min(b), a.max(b))).or_default() += if a < b { 1 } else { -1 };
+        }
+    }
+    assert!(edges.values().all(|&balance| balance == 0), "a crack or a T-junction");
+    triangles(data).map(|[a, b, c]| a.dot(b.cross(c)) / 6.0).sum()
+}
+
+fn bar(size: f32) -> Mesh {
+    Mesh::new(Profile::cuboid(size, size).extrude().unwrap()).unwrap()
+}
+
+#[test]
+fn a_box_on_a_quarter_circle_warns_until_it_is_sliced() {
+    let spline = Spline::new(helix_nodes(10.0, 0.0, 1).into_iter().take(7)).unwrap();
+    let warnings = |mesh: Mesh| {
+        let mut set = BendSet::new();
+        let (mesh, spline) = (set.add_mesh(mesh), set.add_spline(spline.clone()));
+        let bend = set.add_bend(mesh, spline, Bend::default()).unwrap();
+        set.warnings(bend).unwrap()
+    };
+    let [warning] = warnings(bar(0.001))[..] else { panic!("not one warning") };
+    assert_eq!(warning.kind, WarningKind::TooFewLoops);
+    assert!((warning.deviation - 2.93).abs() < 0.005 && warning.to_string().contains("slice"), "{warning}");
+
+    let sliced = Bend::default().slice(&bar(1.0), &spline, 0.01).unwrap();
+    assert!((closed_volume(sliced.data()) - 1.0).abs() < 1e-5);
+    assert!(sliced.data().indices.len() < 3 * 12 * 64);
+    assert_eq!(warnings(sliced), []);
+}
+
+#[test]
+fn a_sliced_surface_is_within_its_tolerance_of_the_true_bend() {
+    let mesh = Mesh::new(Profile::tube(0.15, 5).unwrap().extrude().unwrap()).unwrap();
+    for seed in 0..30 {
+        let rng = &mut Rng::with_seed(seed);
+        let node = |i: u8| {
+            let position = DVec3::X * 6.0 * f64::from(i) + random::vector(rng, 2.0);
+            Node::new(position)
+                .with_roll(random::between(rng, -2.0, 2.0))
+                .with_scale([random::between(rng, 0.5, 2.0), 1.0])
+        };
+        let (spline, bend) =
+            (Spline::new((0..4).map(node)).unwrap(), Bend::new(Fill::Fit { count: Some(1 + seed % 3) }));
+        let sliced = bend.slice(&mesh, &spline, 0.01).unwrap();
+        let bent = bake(Backend::Cpu, &sliced, &spline, bend.with_origin([0.0; 3])).into_mesh_data().unwrap();
+        let sources = (0..).flat_map(|copy| triangles(sliced.data()).map(move |source| (copy, source)));
+        for (bent @ [a, b, c], (copy, source)) in triangles(&bent).zip(sources) {
+            let normal = (b - a).cross(c - a).normalize().as_dvec3();
+            for (from, to) in [(0, 1), (1, 2), (2, 0)] {
+                let truth = DVec3::from(
+                    bend.point(&mesh, &spline, copy, source[from].midpoint(source[to]).as_dvec3()).unwrap(),
+                );
+                let gap = (truth - bent[from].as_dvec3()).dot(normal).abs();
+                assert!(gap <= 0.01, "seed {seed}: {gap}");
+            }
+        }
+    }
+}
+
+#[test]
+fn slicing_by_count_interpolates_and_leaves_no_crack() {
+    let tilted = splinebend::MeshOptions::default().with_rotate([0.3, 0.5, 0.7]);
+    let mut data = Profile::cuboid(1.0, 2.0).extrude().unwrap();
+    data.colors = data.positions.iter().map(|&[x, y, z]| [x, y, z, 1.0]).collect();
+    let mesh = Mesh::with_options(data, tilted).unwrap();
+    let sliced = mesh.sliced(7).unwrap();
+    assert!((closed_volume(sliced.data()) - 2.0).abs() < 1e-5);
+    let length = (mesh.span()[1] - mesh.span()[0]) as f32;
+    assert!(
+        triangles(sliced.data())
+            .all(|[a, b, c]| a.max(b).max(c).x - a.min(b).min(c).x <= length / 7.0 + 1e-6)
+    );
+    for (&position, &[x, y, z, _]) in sliced.data().positions.iter().zip(&sliced.data().colors) {
+        assert_near(Vec3::from(position), Vec3::new(x, y, z).rotate_x(0.3).rotate_y(0.5).rotate_z(0.7), 1e-5);
+    }
+    assert!(mesh.sliced(0).is_err() && mesh.sliced(u32::MAX).is_err());
+}
+
+#[test]
+fn a_mesh_that_is_fine_enough_is_left_alone() {
+    for mesh in [tube(100, 8, 1.0, 0.1), scan(200, 8, 1.0, 0.1)] {
+        let sliced = Bend::default().slice(&mesh, &circle(3.0, Default::default()), 0.02).unwrap();
+        assert_eq!(sliced.data(), mesh.data());
+    }
+}
+
+#[test]
+fn a_concave_profile_is_closed_and_faces_out_either_way_round() {
+    let mut corners = [[0.0, 0.0], [2.0, 0.0], [2.0, 1.0], [1.0, 1.0], [1.0, 3.0], [0.0, 3.0], [0.0, 0.0]];
+    for _ in 0..2 {
+        corners.reverse();
+        let data =
+            Profile::new(corners.map(ProfilePoint::sharp), true).with_end_faces(true).extrude().unwrap();
+        assert!((closed_volume(&data) - 4.0).abs() < 1e-5);
+        for (corners, [a, b, c]) in data.indices.chunks(3).zip(triangles(&data)) {
+            let ([first, second, third], normal) =
+                ([0, 1, 2].map(|i| corners[i] as usize), (b - a).cross(c - a));
+            assert_direction(data.normals[first], normal.as_dvec3());
+            // The tangent is the way that U rises, and normal × tangent the way that V falls.
+            let [du, dv] = [second, third].map(|vertex| {
+                glam::Vec2::from(data.uv_sets[0][vertex]) - glam::Vec2::from(data.uv_sets[0][first])
+            });
+            let ([x, y, z, w], area) = (data.tangents[first], du.perp_dot(dv));
+            assert_direction([x, y, z], (((b - a) * dv.y - (c - a) * du.y) / area).as_dvec3());
+            assert!(w * normal.cross(Vec3::new(x, y, z)).dot(((c - a) * du.x - (b - a) * dv.x) / area) < 0.0);
+        }
+    }
+}
+
+#[test]
+fn a_tube_is_smooth_and_a_ribbon_faces_up() {
+    let tube = Profile::tube(2.0, 12).unwrap().with_end_faces(false).extrude().unwrap();
+    assert_eq!(tube.positions.len(), 2 * 13);
+    tube.positions
+        .iter()
+        .zip(&tube.normals)
+        .for_each(|(&[_, y, z], &normal)| assert_direction(normal, Vec3::new(0.0, y, z)));
+    assert!(Profile::ribbon(1.0).extrude().unwrap().normals.iter().all(|&normal| normal == [0.0, 1.0, 0.0]));
+    assert!(
+        Profile::ribbon(0.0).extrude().is_err() && Profile::tube(f32::NAN, 8).unwrap().extrude().is_err()
+    );
+}
