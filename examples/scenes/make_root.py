@@ -7,8 +7,8 @@ import struct
 from pathlib import Path
 
 LENGTH = 12.0
-RINGS = 110
-SIDES = 56
+RINGS = 170
+SIDES = 49
 # Linear RGB.
 FURROW = (0.045, 0.022, 0.012)
 RIDGE = (0.36, 0.20, 0.10)
@@ -19,7 +19,7 @@ Vector = tuple[float, float, float]
 def relief(x: float, angle: float) -> float:
     """The height of the bark, from 0 in a furrow to 1 on a ridge."""
     wander = 0.22 * math.sin(1.3 * x + 2 * angle) + 0.10 * math.sin(3.1 * x - 3 * angle)
-    ridges = abs(math.sin(3.5 * (angle + wander))) ** 0.7
+    ridges = math.pow(abs(math.sin(3.5 * (angle + wander))), 0.7)
     return ridges * (0.85 + 0.15 * math.sin(4.3 * x + 5 * angle))
 
 
