@@ -82,6 +82,10 @@ impl Error {
         Self::new(ErrorKind::Unsupported, message)
     }
 
+    pub(super) fn needs_feature(feature: &str) -> Self {
+        Self::unsupported(format!("this build cannot read it; turn on splinebend's `{feature}` feature"))
+    }
+
     /// `action` is "read" or "write".
     pub(super) fn io(action: &str, path: &Path, error: &std::io::Error) -> Self {
         let remedy = match error.kind() {

@@ -14,12 +14,16 @@ const FEWER_COPIES: &str = "use fewer copies, a longer or coarser mesh, or split
 
 pub(super) const FILE_BYTES: Limit =
     Limit { item: "the number of bytes in one input", most: 1 << 30, remedy: "split the file" };
+pub(super) const UNPACKED_BYTES: Limit =
+    Limit { item: "the number of bytes in its buffers or images", most: 1 << 31, remedy: "split the file" };
 pub(super) const MESH_VERTICES: Limit =
-    Limit { item: "the number of vertices in the mesh", most: 50_000_000, remedy: "split the mesh" };
+    Limit { item: "the number of source vertices", most: 50_000_000, remedy: "split the mesh" };
 pub(super) const MESH_TRIANGLES: Limit =
-    Limit { item: "the number of triangles in the mesh", most: 100_000_000, remedy: "split the mesh" };
+    Limit { item: "the number of source triangles", most: 100_000_000, remedy: "split the mesh" };
 pub(super) const NODES: Limit =
     Limit { item: "the number of nodes", most: 5_000_000, remedy: "thin the points out, or split the path" };
+pub(super) const BENDS: Limit =
+    Limit { item: "the number of bends", most: 1_000_000, remedy: "choose one path, or split the scene" };
 pub(super) const OUTPUT_VERTICES: Limit =
     Limit { item: "the number of output vertices", most: 100_000_000, remedy: FEWER_COPIES };
 pub(super) const OUTPUT_TRIANGLES: Limit =

@@ -32,6 +32,10 @@ pub(super) struct Image {
 impl Image {
     /// `None` if glTF has no place for the format.
     pub fn new(name: Option<String>, bytes: Vec<u8>) -> Option<Self> {
+        Some(Self { name, mime_type: Self::mime_type_of(&bytes)?, bytes })
+    }
+
+    pub fn mime_type_of(bytes: &[u8]) -> Option<&'static str> {
         let has = |at: usize, magic: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(magic));
         let formats: [(usize, &[u8], _); 6] = [
             (0, b"\x89PNG", "image/png"),
@@ -41,8 +45,7 @@ impl Image {
             (0, b"\xabKTX 20", "image/ktx2"),
             (0, b"DDS ", "image/vnd-ms.dds"),
         ];
-        let (.., mime_type) = formats.into_iter().find(|(at, magic, _)| has(*at, magic))?;
-        Some(Self { name, mime_type, bytes })
+        formats.into_iter().find(|(at, magic, _)| has(*at, magic)).map(|(.., mime_type)| mime_type)
     }
 }
 
@@ -105,6 +108,17 @@ impl Material {
             Some("BLEND") => 0.1,
             _ => 0.0,
         }
+    }
+
+    /// How many UV sets a mesh needs for all its textures.
+    pub(super) fn uv_sets(&self) -> usize {
+        let (mut pending, mut count) = (vec![&self.json], 0);
+        while let Some(value) = pending.pop() {
+            count = count.max(self.texture(value).map_or(0, |texture| texture.uv_set.saturating_add(1)));
+            let fields = value.as_object().into_iter().flatten();
+            pending.extend(fields.filter(|(key, _)| *key != "extras").map(|(_, value)| value));
+        }
+        count
     }
 
     /// The texture that a glTF texture reference within `json` names.

@@ -9,13 +9,18 @@
 //! # Ok::<(), splinebend::io::Error>(())
 //! ```
 
+mod classic;
 mod error;
+#[cfg(feature = "fbx")]
+mod fbx;
 mod gltf;
 mod limits;
 mod loader;
 mod material;
 mod model;
+mod obj;
 mod output;
+mod paths;
 mod scene;
 mod text;
 
@@ -23,4 +28,4 @@ pub use error::{Error, ErrorKind, Result};
 pub use loader::ReadOptions;
 pub use material::{Material, Texture, Wrap};
 pub use output::replace_file;
-pub use scene::Scene;
+pub use scene::{Scene, Written};

@@ -5,8 +5,11 @@ use std::path::Path;
 
 use super::limits::{MESH_TRIANGLES, MESH_VERTICES};
 use super::loader::{Loader, extension_of};
-use super::{Error, Material, Result, gltf};
+use super::{Error, Material, Result, gltf, obj};
 use crate::{MeshData, Primitive};
+
+/// Engines stop at eight.
+pub(super) const MAX_UV_SETS: usize = 8;
 
 /// All of a file's triangles as one mesh, with what a [`MeshData`] has no room for.
 #[derive(Clone, Debug, Default)]
@@ -39,13 +42,37 @@ impl Model {
         let bytes = loader.read(path)?;
         let model = match extension_of(path).as_str() {
             "glb" | "gltf" => gltf::read(&bytes, path, loader),
-            _ => Err(Error::unsupported("this is no known kind of mesh file; use .glb or .gltf")),
+            "obj" => obj::read_mesh(&bytes, path, loader),
+            #[cfg(feature = "fbx")]
+            "fbx" => super::fbx::read(&bytes, path, loader),
+            #[cfg(not(feature = "fbx"))]
+            "fbx" => Err(Error::needs_feature("fbx")),
+            _ => Err(Error::unsupported("this is no known kind of mesh file; use .glb, .gltf, .obj or .fbx")),
         };
         match model.map_err(|error| error.in_file(path))? {
             model if model.data.indices.is_empty() => {
                 Err(Error::invalid("it has no triangles to bend; export a mesh with faces").in_file(path))
             }
-            model => Ok(model),
+            mut model => {
+                model.give_textures_coordinates(path, loader);
+                Ok(model)
+            }
+        }
+    }
+
+    /// glTF forbids a texture without coordinates, so a part that lacks them gets zeros.
+    fn give_textures_coordinates(&mut self, path: &Path, loader: &mut Loader) {
+        let data = &mut self.data;
+        for (part, primitive) in self.labels.parts.iter_mut().zip(&data.primitives) {
+            let needed =
+                primitive.material.map_or(0, |material| self.materials[material].uv_sets().min(MAX_UV_SETS));
+            if needed > part.uv_sets {
+                loader
+                    .note(path, "some textured faces have no UVs, so they take one colour of their texture");
+                part.uv_sets = needed;
+                data.uv_sets
+                    .resize_with(needed.max(data.uv_sets.len()), || vec![[0.0; 2]; data.positions.len()]);
+            }
         }
     }
 
@@ -97,13 +124,12 @@ fn append<T: Copy>(all: &mut Vec<T>, own: Vec<T>, added: &Range<usize>, padding:
     }
 }
 
-/// The vertices that `indices` use, in order, having renumbered `indices` to count in that list.
-pub(super) fn compact(indices: &mut [u32]) -> Vec<u32> {
-    let mut used = indices.to_vec();
-    used.sort_unstable();
-    used.dedup();
-    for index in indices {
-        *index = used.partition_point(|vertex| vertex < index) as u32;
-    }
-    used
+/// The different vertices among `corners`, in order, and each corner as an index into them.
+pub(super) fn compact<T: Copy + Ord>(corners: &[T]) -> (Vec<T>, Vec<u32>) {
+    let mut vertices = corners.to_vec();
+    vertices.sort_unstable();
+    vertices.dedup();
+    let indices =
+        corners.iter().map(|corner| vertices.partition_point(|vertex| vertex < corner) as u32).collect();
+    (vertices, indices)
 }

@@ -17,7 +17,8 @@ pub fn replace_file(
     inputs: &[PathBuf],
     write: impl FnOnce(&mut dyn Write) -> std::io::Result<()>,
 ) -> Result<()> {
-    let mut output = Output::create(path.as_ref(), inputs)?;
+    let inputs: Vec<_> = inputs.iter().filter_map(|input| input.canonicalize().ok()).collect();
+    let mut output = Output::create(path.as_ref(), &inputs)?;
     output.fill(write)?;
     output.commit()
 }
@@ -32,12 +33,11 @@ pub(super) struct Output {
 }
 
 impl Output {
+    /// `inputs` are canonical paths.
     pub fn create(path: &Path, inputs: &[PathBuf]) -> Result<Self> {
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
         let existing = target.metadata().ok();
-        if existing.is_some()
-            && inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == target))
-        {
+        if inputs.contains(&target) {
             let message = "this is one of the inputs, which are never overwritten; choose another output";
             return Err(Error::new(ErrorKind::OutputIsInput, message).in_file(path));
         }

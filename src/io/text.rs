@@ -32,3 +32,8 @@ pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     };
     known.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
 }
+
+/// The line that a byte is on, counting from 1.
+pub(super) fn line_at(text: &str, offset: usize) -> usize {
+    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}

@@ -51,6 +51,17 @@ impl Glb {
         numbers.chunks(numbers.len() / index(&accessor["count"])).map(<[f64]>::to_vec).collect()
     }
 
+    /// An attribute of a primitive of the first mesh, as one run of numbers.
+    pub fn attribute(&self, primitive: usize, name: &str) -> Vec<f64> {
+        self.accessor(&self.json["meshes"][0]["primitives"][primitive]["attributes"][name]).concat()
+    }
+
+    /// The bytes of the image that a material's texture reference leads to.
+    pub fn image(&self, reference: &Value) -> &[u8] {
+        let texture = &self.json["textures"][index(&reference["index"])];
+        self.view(&self.json["images"][index(&texture["source"])]["bufferView"])
+    }
+
     /// Those of every node, in order.
     pub fn primitives(&self) -> Vec<Primitive> {
         let mut primitives = Vec::new();

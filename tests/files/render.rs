@@ -3,7 +3,7 @@
 use image::RgbImage;
 use serde_json::{Value, json};
 
-use crate::support::{Folder, repository, scene_of};
+use crate::support::{Folder, image_of, repository, scene_of};
 
 const SIZE: [u32; 2] = [200, 100];
 
@@ -70,4 +70,17 @@ fn gpu_draws_only_the_backdrop_for_zero_copies() {
     let mut scene = arch(0.0);
     scene["bends"][0] = json!({ "mesh": "tile", "spline": "road", "fill": "fit", "count": 0 });
     assert_eq!(bark(&render(&Folder::new(), &scene)).len(), 0);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn gpu_draws_base_colors_and_textures() {
+    let folder = Folder::new();
+    let squares = "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 2 0 0\nv 0 5 0\nv 1 5 0\nv 2 5 0\nvt 0.5 0.5\n\
+                   usemtl red\nf 1 2 5 4\nusemtl painted\nf 2/1 3/1 6/1 5/1\n";
+    folder.write("a.obj", squares).write("green.png", image_of([0, 255, 0], "png"));
+    folder.write("a.mtl", "newmtl red\nKd 1 0 0\nnewmtl painted\nmap_Kd green.png\n");
+    let picture = render(&folder, &scene_of("a.obj"));
+    let (left, right) = (picture[(70, 50)], picture[(130, 50)]);
+    assert!(left[0] > 180 && left[1] < 60 && right[1] > 180 && right[0] < 60, "{left:?} and {right:?}");
 }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
+use splinebend::Spline;
+use splinebend::io::{ReadOptions, Scene};
 use tempfile::TempDir;
 
 use crate::glb::Glb;
@@ -21,6 +23,61 @@ pub fn scene_of(file: &str) -> Value {
         "splines": { "road": { "nodes": [{ "position": [0, 0, 0] }, { "position": [10, 0, 0] }] } },
         "bends": [{ "mesh": "tile", "spline": "road" }],
     })
+}
+
+/// A small image of one colour, in the format of an extension.
+pub fn image_of(color: [u8; 3], extension: &str) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(Vec::new());
+    let format = image::ImageFormat::from_extension(extension).unwrap();
+    image::RgbImage::from_pixel(2, 2, color.into()).write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+/// The splines of a path file, read with more keys.
+pub struct Paths {
+    pub names: Vec<String>,
+    pub splines: Vec<Spline>,
+    pub notes: String,
+}
+
+impl Paths {
+    /// `file` is the name that the contents get.
+    pub fn read(file: &str, contents: impl AsRef<[u8]>, mut keys: Value) -> splinebend::io::Result<Self> {
+        let folder = Folder::new();
+        folder.write(file, contents);
+        keys["file"] = file.into();
+        let text = json!({ "version": 1, "splines": { "all": keys } }).to_string();
+        let scene = Scene::parse(&text, folder.path(""), ReadOptions::default())?;
+        let (names, splines) =
+            scene.splines().map(|(name, id)| (name.into(), scene.set().spline(id).unwrap().clone())).unzip();
+        Ok(Self { names, splines, notes: Vec::from_iter(scene.notes()).join("\n") })
+    }
+
+    #[track_caller]
+    pub fn of(file: &str, contents: impl AsRef<[u8]>) -> Self {
+        Self::read(file, contents, json!({})).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub fn positions(&self, spline: usize) -> Vec<[f64; 3]> {
+        self.splines[spline].nodes().iter().map(|node| node.position).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_refused(file: &str, contents: impl AsRef<[u8]>, phrases: &[&str]) {
+        let Err(error) = Self::read(file, contents, json!({})) else {
+            panic!("{file} was read, despite {phrases:?}")
+        };
+        for phrase in phrases {
+            assert!(error.to_string().contains(phrase), "no {phrase:?} in: {error}");
+        }
+    }
+}
+
+#[track_caller]
+pub fn assert_near(got: &[f64], expected: &[f64], tolerance: f64) {
+    let is_near =
+        got.len() == expected.len() && got.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+    assert!(is_near, "{got:?} is not within {tolerance} of {expected:?}");
 }
 
 /// It starts with one mesh in it, `vase.glb`.
@@ -72,10 +129,20 @@ impl Folder {
         Outcome::of(self.command().args(arguments.split_whitespace()))
     }
 
+    /// Bends a mesh file along +X from the origin at its own length, which leaves its shape alone.
+    pub fn straighten(&self, mesh: &str, flags: &str) -> Outcome {
+        self.write("line.csv", "0,0\n100,0\n");
+        self.run(&format!("bend {mesh} --along line.csv --fill once -o out.glb {flags}"))
+    }
+
+    pub fn glb(&self, name: &str) -> Glb {
+        Glb::parse(&self.read(name))
+    }
+
     /// Bakes a scene that must succeed.
     pub fn bake(&self, scene: &Value) -> Glb {
         self.write("scene.json", scene.to_string()).run("bake scene.json -o out.glb").succeeds();
-        Glb::parse(&self.read("out.glb"))
+        self.glb("out.glb")
     }
 }
 

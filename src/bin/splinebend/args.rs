@@ -1,10 +1,12 @@
 //! The commands and their flags.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
 use splinebend::Backend;
 use splinebend::io::ReadOptions;
+
+use crate::keys::{BendFlags, MeshFlags, SplineFlags};
 
 /// Bends meshes along splines.
 #[derive(Parser)]
@@ -17,10 +19,28 @@ pub struct Cli {
     pub command: Command,
 }
 
+impl Cli {
+    /// Bad usage ends the process with status 2.
+    pub fn parse_or_exit() -> Self {
+        let cli = Self::parse();
+        if matches!(&cli.command, Command::Bake(args) if args.output.is_some() && args.scenes.len() > 1) {
+            let message = "--output takes one scene; use --out-dir for several";
+            Self::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit();
+        }
+        cli
+    }
+}
+
 #[derive(Subcommand)]
 pub enum Command {
     /// Bend everything in a scene file and write it, one node for each bend
     Bake(BakeArgs),
+    /// Bend one mesh along the paths in a file, with no scene file
+    #[command(allow_negative_numbers = true)]
+    Bend(Box<BendArgs>),
+    /// Turn a file of paths into a scene file with nodes that can be edited
+    #[command(allow_negative_numbers = true)]
+    Import(ImportArgs),
     /// Draw a scene from the buffer that the compute shader wrote
     Render(RenderArgs),
     /// List the GPU adapters and their limits, and which one `--backend gpu` would use
@@ -28,15 +48,63 @@ pub enum Command {
 }
 
 #[derive(Args)]
+#[command(group = ArgGroup::new("destination").required(true))]
 pub struct BakeArgs {
-    /// The scene file
-    pub scene: PathBuf,
-    /// The .glb file to write
+    /// The scene files
+    #[arg(required = true)]
+    pub scenes: Vec<PathBuf>,
+    /// The .glb or .obj file to write
+    #[arg(short, long, value_name = "FILE", group = "destination")]
+    pub output: Option<PathBuf>,
+    /// The folder to write to, with each output named after its scene
+    #[arg(long, value_name = "FOLDER", group = "destination")]
+    pub out_dir: Option<PathBuf>,
+    /// With --out-dir: the format of the outputs
+    #[arg(long, default_value = "glb", value_parser = ["glb", "obj"], conflicts_with = "output")]
+    pub format: String,
+    #[command(flatten)]
+    pub run: RunArgs,
+}
+
+#[derive(Args)]
+pub struct BendArgs {
+    /// The mesh: .glb, .gltf, .obj or .fbx
+    pub mesh: PathBuf,
+    /// The paths: .csv, .tsv, .svg, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
+    #[arg(long, value_name = "FILE")]
+    pub along: PathBuf,
+    /// The .glb or .obj file to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    #[command(flatten)]
+    pub run: RunArgs,
+    #[command(flatten)]
+    pub mesh_flags: MeshFlags,
+    #[command(flatten)]
+    pub spline_flags: SplineFlags,
+    #[command(flatten)]
+    pub bend_flags: BendFlags,
+}
+
+#[derive(Args)]
+pub struct ImportArgs {
+    /// The paths: .csv, .tsv, .svg, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
+    pub file: PathBuf,
+    /// The .json scene file to write
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub spline_flags: SplineFlags,
+}
+
+#[derive(Args)]
+pub struct RunArgs {
     /// What does the bending
     #[arg(long, default_value = "auto")]
     pub backend: BackendArg,
+    /// Print counts, bounds, warnings and times as JSON on standard output
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub read: ReadArgs,
 }
@@ -100,7 +168,17 @@ impl From<BackendArg> for Backend {
     }
 }
 
-fn finite(text: &str) -> Result<f64, &'static str> {
+/// Guards against a slip such as `-o tile.glb` where a picture is meant.
+pub fn require_extension(output: &Path, wanted: &str) -> Result<(), String> {
+    match output.extension() {
+        Some(extension) if extension.eq_ignore_ascii_case(wanted) => Ok(()),
+        _ => {
+            Err(format!("{}: this command writes .{wanted} files; end the name with that", output.display()))
+        }
+    }
+}
+
+pub fn finite(text: &str) -> Result<f64, &'static str> {
     text.trim()
         .parse()
         .ok()

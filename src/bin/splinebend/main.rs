@@ -2,29 +2,30 @@
 
 mod args;
 mod bake;
+mod import;
 mod info;
+mod keys;
 mod messages;
 mod render;
+mod report;
 
 use std::process::ExitCode;
 
 use args::{Cli, Command};
-use clap::Parser;
 
 /// Any failure is shown to the user and ends the command with status 1.
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
-        Command::Bake(args) => bake::run(&args),
-        Command::Render(args) => render::run(&args),
-        Command::Info => info::run(),
+    let outcome = match Cli::parse_or_exit().command {
+        Command::Bake(args) => bake::bake(&args),
+        Command::Bend(args) => bake::bend(&args),
+        Command::Import(args) => import::run(&args).map(|()| ExitCode::SUCCESS),
+        Command::Render(args) => render::run(&args).map(|()| ExitCode::SUCCESS),
+        Command::Info => info::run().map(|()| ExitCode::SUCCESS),
     };
-    match outcome {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            messages::error(error);
-            ExitCode::FAILURE
-        }
-    }
+    outcome.unwrap_or_else(|error| {
+        messages::error(error);
+        ExitCode::FAILURE
+    })
 }

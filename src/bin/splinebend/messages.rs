@@ -1,11 +1,8 @@
 //! What the user is told, on standard error.
 
 use std::fmt::Display;
-use std::io::Write;
-
-use splinebend::io::Scene;
-
-use crate::Result;
+use std::io::{IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How many warnings of one bend are printed. A noisy path can have thousands.
 const WARNINGS_SHOWN: usize = 5;
@@ -18,27 +15,37 @@ pub fn warning(message: impl Display) {
     say(format!("warning: {message}"));
 }
 
-/// Prints one line. Names from files are part of it, so their control characters are escaped.
 pub fn say(message: impl Display) {
-    let escape = |c: char| if c.is_control() { c.escape_default().collect() } else { String::from(c) };
-    let line: String = message.to_string().chars().map(escape).collect();
-    // With nowhere to report to, the work is still worth finishing.
-    let _ = writeln!(std::io::stderr(), "{line}");
+    print(&format!("{}\n", escaped(message)), false);
 }
 
-/// Prints what reading left out, and what will look wrong.
-pub fn warn_of(scene: &Scene) -> Result<()> {
-    scene.notes().for_each(warning);
-    for bend in scene.set().bends() {
-        let (name, warnings) = (scene.name(bend).unwrap_or_default(), scene.set().warnings(bend)?);
-        for shown in warnings.iter().take(WARNINGS_SHOWN) {
-            warning(format!("bend {name:?}: {shown}"));
-        }
-        if warnings.len() > WARNINGS_SHOWN {
-            warning(format!("bend {name:?}: and {} more", warnings.len() - WARNINGS_SHOWN));
-        }
+/// On a terminal, shows a line until the next message replaces it.
+pub fn progress(message: impl Display) {
+    if std::io::stderr().is_terminal() {
+        // One that wrapped could not be erased.
+        print(&escaped(message).chars().take(78).collect::<String>(), true);
     }
-    Ok(())
+}
+
+fn print(text: &str, is_progress: bool) {
+    static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
+    let erase = if SHOWS_PROGRESS.swap(is_progress, Ordering::Relaxed) { "\r\x1b[K" } else { "" };
+    // With nowhere to report to, the work is still worth finishing.
+    let _ = write!(std::io::stderr(), "{erase}{text}");
+}
+
+/// Names from files are part of messages, and must not be able to steer the terminal.
+fn escaped(message: impl Display) -> String {
+    let escape = |c: char| if c.is_control() { c.escape_default().collect() } else { String::from(c) };
+    message.to_string().chars().map(escape).collect()
+}
+
+pub fn warn_of_bend(name: &str, warnings: impl ExactSizeIterator<Item = impl Display>) {
+    let more = warnings.len().saturating_sub(WARNINGS_SHOWN);
+    warnings.take(WARNINGS_SHOWN).for_each(|shown| warning(format!("bend {name:?}: {shown}")));
+    if more > 0 {
+        warning(format!("bend {name:?}: and {more} more"));
+    }
 }
 
 /// "1 bend", "2 bends".

@@ -1,13 +1,16 @@
 //! Where a glTF file keeps its bytes: GLB chunks, data URIs and side files.
 
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use percent_encoding::percent_decode_str;
 
-use super::json::{Root, item};
+use super::json::{Root, View, item};
+use super::meshopt;
+use crate::io::limits::UNPACKED_BYTES;
 use crate::io::loader::{Loader, folder_of, missing};
 use crate::io::{Error, ErrorKind, Result};
 
@@ -63,35 +66,58 @@ pub(super) fn read_uri(uri: &str, path: &Path, loader: &mut Loader) -> Result<Op
     }
 }
 
-/// A document with its buffers loaded.
+fn read_buffer(uri: &str, path: &Path, loader: &mut Loader) -> Result<Vec<u8>> {
+    read_uri(uri, path, loader)?
+        .ok_or_else(|| Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), missing(uri)))
+}
+
+/// A document with its buffers loaded and decompressed.
 pub(super) struct Document<'a> {
     pub root: &'a Root,
     buffers: Vec<Cow<'a, [u8]>>,
+    /// By the index of their view.
+    decompressed: HashMap<usize, Vec<u8>>,
 }
 
 impl<'a> Document<'a> {
     pub fn load(root: &'a Root, binary: Option<&'a [u8]>, path: &Path, loader: &mut Loader) -> Result<Self> {
-        let mut buffers = Vec::new();
+        let mut document = Self { root, buffers: Vec::new(), decompressed: HashMap::new() };
+        // The buffer that a compressed view nominally lies in is a fallback, and need not exist.
+        let stored_in =
+            |view: &View| view.extensions.meshopt.as_ref().map_or(view.buffer, |packed| packed.buffer);
+        let needed: HashSet<usize> = root.buffer_views.iter().map(stored_in).collect();
+        let mut total = 0_usize;
         for (index, buffer) in root.buffers.iter().enumerate() {
-            buffers.push(match &buffer.uri {
+            let bytes: Cow<[u8]> = match buffer.uri.as_ref().filter(|_| needed.contains(&index)) {
                 None => binary.filter(|_| index == 0).unwrap_or_default().into(),
-                Some(uri) => read_uri(uri, path, loader)
-                    .and_then(|bytes| {
-                        bytes.ok_or_else(|| {
-                            Error::new(ErrorKind::Io(std::io::ErrorKind::NotFound), missing(uri))
-                        })
-                    })
+                Some(uri) => read_buffer(uri, path, loader)
                     .map_err(|error| error.in_item(format!("buffer {index}")))?
                     .into(),
-            });
+            };
+            total += bytes.len();
+            UNPACKED_BYTES.check(total)?;
+            document.buffers.push(bytes);
         }
-        Ok(Self { root, buffers })
+        for (index, view) in root.buffer_views.iter().enumerate() {
+            let Some(packed) = &view.extensions.meshopt else { continue };
+            total = total.saturating_add(packed.count.saturating_mul(packed.byte_stride));
+            UNPACKED_BYTES.check(total)?;
+            let bytes = document.range(packed.buffer, packed.byte_offset, packed.byte_length);
+            let bytes = bytes.and_then(|bytes| meshopt::decode(packed, bytes));
+            document
+                .decompressed
+                .insert(index, bytes.map_err(|error| error.in_item(format!("buffer view {index}")))?);
+        }
+        Ok(document)
     }
 
     /// The bytes of a buffer view.
     pub fn view(&self, index: usize) -> Result<&[u8]> {
         let view = item(&self.root.buffer_views, index, "buffer view")?;
-        self.range(view.buffer, view.byte_offset, view.byte_length)
+        match self.decompressed.get(&index) {
+            Some(bytes) => Ok(bytes),
+            None => self.range(view.buffer, view.byte_offset, view.byte_length),
+        }
     }
 
     fn range(&self, buffer: usize, offset: usize, length: usize) -> Result<&[u8]> {

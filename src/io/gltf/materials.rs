@@ -9,12 +9,13 @@ use serde_json::Value;
 
 use super::container::{Document, read_uri};
 use super::json::item;
+use crate::io::limits::UNPACKED_BYTES;
 use crate::io::loader::{Loader, missing};
 use crate::io::material::{Image, StoredTexture};
 use crate::io::{Material, Result};
 
 pub(super) fn read_materials(document: &Document, path: &Path, loader: &mut Loader) -> Result<Vec<Material>> {
-    let mut reader = Reader { document, path, loader, images: HashMap::new() };
+    let mut reader = Reader { document, path, loader, images: HashMap::new(), image_bytes: 0 };
     let read = |(index, json): (usize, &super::json::Object)| {
         reader.material(json.clone().into()).map_err(|error| error.in_item(format!("material {index}")))
     };
@@ -27,6 +28,7 @@ struct Reader<'a> {
     loader: &'a mut Loader,
     /// Those read so far; `None` for one that is left out.
     images: HashMap<usize, Option<Arc<Image>>>,
+    image_bytes: usize,
 }
 
 impl Reader<'_> {
@@ -61,6 +63,8 @@ impl Reader<'_> {
             Some(view) => Some(self.document.view(view)?.to_vec()),
             None => read_uri(uri, self.path, self.loader)?,
         };
+        self.image_bytes += bytes.as_ref().map_or(0, Vec::len);
+        UNPACKED_BYTES.check(self.image_bytes)?;
         let image = bytes.ok_or_else(|| missing(uri)).and_then(|bytes| {
             Image::new(json.name.clone(), bytes)
                 .ok_or_else(|| "glTF cannot hold its format; save it as PNG or JPEG".into())

@@ -5,6 +5,7 @@ mod accessor;
 mod container;
 mod json;
 mod materials;
+mod meshopt;
 mod read;
 mod write;
 

@@ -11,18 +11,23 @@ use super::json::{self, Root, item};
 use super::materials::read_materials;
 use crate::MeshData;
 use crate::io::loader::Loader;
-use crate::io::model::{Model, compact};
+use crate::io::model::{MAX_UV_SETS, Model, compact};
 use crate::io::{Error, Result, text};
 
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
-/// Engines stop at eight.
-const MAX_UV_SETS: usize = 8;
 
 /// Prefixes of the extensions that are read, or that a material carries through.
-const KNOWN_EXTENSIONS: [&str; 5] =
-    ["KHR_mesh_quantization", "KHR_materials_", "KHR_texture_", "EXT_texture_", "KHR_lights_punctual"];
+const KNOWN_EXTENSIONS: [&str; 7] = [
+    "KHR_mesh_quantization",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
+    "KHR_materials_",
+    "KHR_texture_",
+    "EXT_texture_",
+    "KHR_lights_punctual",
+];
 /// Extensions whose content is left out, and its name.
 const DROPPED_EXTENSIONS: [(&str, &str); 3] = [
     ("KHR_lights_punctual", "lights"),
@@ -184,11 +189,12 @@ fn read_primitive(
     };
     let vertex_at =
         |corner: usize| listed.as_ref().map_or(corner as u32, |listed| listed.get::<1>(corner)[0] as u32);
-    let mut indices: Vec<u32> = (0..triangles).flat_map(corners_of).map(vertex_at).collect();
+    let indices: Vec<u32> = (0..triangles).flat_map(corners_of).map(vertex_at).collect();
     if let Some(index) = indices.iter().find(|&&index| index as usize >= count) {
         return Err(Error::corrupt(format!("a triangle uses vertex {index}, and there are only {count}")));
     }
-    let vertices = if is_shared { compact(&mut indices) } else { (0..count as u32).collect() };
+    let (vertices, indices) =
+        if is_shared { compact(&indices) } else { ((0..count as u32).collect(), indices) };
 
     let attributes = Attributes { document, primitive, count, vertices };
     let mut data = MeshData::new(attributes.read("POSITION", &[3])?, indices);

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::keys::{BendKeys, MeshKeys, NodeKeys, SceneKeys, SplineKeys};
-use super::{Scene, Source, SourcePart};
-use crate::io::limits::{NODES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
+use super::keys::{BendKeys, MeshKeys, SceneKeys, SplineKeys};
+use super::{Scene, Source, SourcePart, splines};
+use crate::io::limits::{BENDS, MESH_TRIANGLES, MESH_VERTICES, NODES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
 use crate::io::loader::Loader;
 use crate::io::model::Model;
 use crate::io::{Error, ErrorKind, Result, text};
-use crate::{Mesh, MeshId, Spline, SplineId, SplineOptions};
+use crate::{Mesh, MeshId, SplineId};
 
 pub(super) fn build(keys: SceneKeys, folder: &Path, loader: Loader) -> Result<Scene> {
     let mut builder = Builder { folder: folder.into(), loader, ..Builder::default() };
@@ -20,7 +20,8 @@ pub(super) fn build(keys: SceneKeys, folder: &Path, loader: Loader) -> Result<Sc
         builder.meshes.insert(name, mesh);
     }
     for (name, keys) in keys.splines {
-        let spline = builder.add_spline(&keys).map_err(|error| error.in_item(format!("spline {name:?}")))?;
+        let spline =
+            builder.add_splines(&name, &keys).map_err(|error| error.in_item(format!("spline {name:?}")))?;
         builder.splines.insert(name, spline);
     }
     for (index, keys) in keys.bends.iter().enumerate() {
@@ -41,9 +42,13 @@ struct Builder {
     /// The files read so far, whose materials have moved to the scene.
     models: HashMap<PathBuf, Model>,
     meshes: IndexMap<String, MeshId>,
-    splines: IndexMap<String, SplineId>,
+    /// Each with what it adds to a name: `/path` if its file has several, or nothing.
+    splines: IndexMap<String, Vec<(String, SplineId)>>,
     // Totals so far, for the limits.
+    source_vertices: usize,
+    source_triangles: usize,
     nodes: usize,
+    bends: usize,
     vertices: u64,
     triangles: u64,
 }
@@ -51,6 +56,9 @@ struct Builder {
 impl Builder {
     fn add_mesh(&mut self, keys: &MeshKeys) -> Result<MeshId> {
         let Model { data, labels, .. } = self.model(self.folder.join(&keys.file))?;
+        self.source_vertices += data.positions.len();
+        self.source_triangles += data.indices.len() / 3;
+        MESH_VERTICES.check(self.source_vertices).and(MESH_TRIANGLES.check(self.source_triangles))?;
         let mesh = Mesh::with_options(data, keys.options())?;
         let source =
             Source { parts: SourcePart::all_of(mesh.data(), &labels.parts), copyright: labels.copyright };
@@ -71,30 +79,41 @@ impl Builder {
         Ok(self.models.entry(path).or_insert(model).clone())
     }
 
-    fn add_spline(&mut self, keys: &SplineKeys) -> Result<SplineId> {
-        let nodes =
-            keys.nodes.as_ref().ok_or_else(|| Error::invalid("it has no \"nodes\"; add two or more"))?;
-        self.nodes += nodes.len();
+    fn add_splines(&mut self, name: &str, keys: &SplineKeys) -> Result<Vec<(String, SplineId)>> {
+        let routes = splines::routes(keys, &self.folder, &mut self.loader)?;
+        self.nodes += routes.iter().map(|route| route.nodes.len()).sum::<usize>();
         NODES.check(self.nodes)?;
-        let spline =
-            Spline::with_options(nodes.iter().map(NodeKeys::node), keys.options(SplineOptions::default()))?;
-        if spline.length() == 0.0 {
-            return Err(Error::invalid("it has no length, since all its nodes are in one place; move one"));
+        let mut added = Vec::new();
+        for route in routes {
+            let suffix = route.name.as_ref().map(|name| format!("/{name}")).unwrap_or_default();
+            let spline = splines::spline(route).map_err(|error| match &keys.file {
+                Some(file) => error
+                    .in_item(format!("path {:?}", format!("{name}{suffix}")))
+                    .in_file(&self.folder.join(file)),
+                None => error,
+            })?;
+            let id = self.scene.set.add_spline(spline);
+            self.scene.splines.push((format!("{name}{suffix}"), id));
+            added.push((suffix, id));
         }
-        Ok(self.scene.set.add_spline(spline))
+        Ok(added)
     }
 
     fn add_bend(&mut self, keys: &BendKeys) -> Result<()> {
-        let mesh = *find(&self.meshes, &keys.mesh, "mesh", "meshes")?;
-        let spline = *find(&self.splines, &keys.spline, "spline", "splines")?;
-        let bend = self.scene.set.add_bend(mesh, spline, keys.bend()?)?;
-        self.scene.names.insert(bend, keys.name.as_ref().unwrap_or(&keys.mesh).clone());
-
-        self.vertices = self.vertices.saturating_add(self.scene.set.vertex_count(bend)?);
-        OUTPUT_VERTICES.check(self.vertices)?;
-        self.triangles +=
-            self.scene.copies(bend)? * (self.scene.set.mesh(mesh)?.data().indices.len() / 3) as u64;
-        OUTPUT_TRIANGLES.check(self.triangles)
+        let (mesh, bend) = (*find(&self.meshes, &keys.mesh, "mesh", "meshes")?, keys.bend()?);
+        let triangles = (self.scene.set.mesh(mesh)?.data().indices.len() / 3) as u64;
+        let splines = find(&self.splines, &keys.spline, "spline", "splines")?;
+        self.bends += splines.len();
+        BENDS.check(self.bends)?;
+        for (suffix, spline) in splines {
+            let id = self.scene.set.add_bend(mesh, *spline, bend)?;
+            self.scene.names.insert(id, format!("{}{suffix}", keys.name.as_ref().unwrap_or(&keys.mesh)));
+            self.vertices = self.vertices.saturating_add(self.scene.set.vertex_count(id)?);
+            OUTPUT_VERTICES.check(self.vertices)?;
+            self.triangles += self.scene.copies(id)? * triangles;
+            OUTPUT_TRIANGLES.check(self.triangles)?;
+        }
+        Ok(())
     }
 }
 

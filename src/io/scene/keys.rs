@@ -1,13 +1,15 @@
 //! The keys of a scene file, and the library's settings that each stands for.
 //!
-//! To add a key, add a field here and use it in the conversion below its struct.
+//! To add a key, add a field here and use it in the conversion below its struct. Its doc comment
+//! becomes its description in the schema; see `schema.rs`. `export.rs` writes the keys of splines.
 
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::parse::{named, one_or_each};
+use super::parse::{name_or_number, named, one_or_each};
+use crate::io::paths::UpAxis;
 use crate::io::{Error, Result};
 use crate::{Axis, Bend, Compat, Fill, Frame, MeshOptions, Node, SplineOptions};
 
@@ -15,12 +17,14 @@ pub(super) const VERSION: u64 = 1;
 
 /// Meshes, splines, and the bends that lay the one along the other.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a scene, as an object")]
 pub(super) struct SceneKeys {
     /// Where an editor finds this schema.
     #[serde(rename = "$schema")]
     pub _schema: Option<String>,
     /// The version of the format: 1.
+    #[cfg_attr(test, schemars(extend("const" = VERSION)))]
     pub version: u64,
     /// Meshes by name.
     #[serde(default, deserialize_with = "named")]
@@ -35,6 +39,7 @@ pub(super) struct SceneKeys {
 
 /// A mesh file, and what is done to it before it is bent.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a mesh, such as {\"file\": \"tile.glb\"}")]
 pub(super) struct MeshKeys {
     /// The mesh file, relative to the scene file.
@@ -43,6 +48,7 @@ pub(super) struct MeshKeys {
     axis: Option<AxisKey>,
     /// One factor, or factors along X, Y and Z. A negative one mirrors the mesh.
     #[serde(default, deserialize_with = "one_or_each")]
+    #[cfg_attr(test, schemars(with = "Option<super::schema::OneOrEach<[f64; 3]>>"))]
     scale: Option<[f64; 3]>,
     /// Degrees about X, then Y, then Z.
     rotate: Option<[f64; 3]>,
@@ -53,16 +59,17 @@ pub(super) struct MeshKeys {
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 enum AxisKey {
-    #[serde(rename = "+x", alias = "x")]
+    #[serde(rename = "+x")]
     PlusX,
     #[serde(rename = "-x")]
     MinusX,
-    #[serde(rename = "+y", alias = "y")]
+    #[serde(rename = "+y")]
     PlusY,
     #[serde(rename = "-y")]
     MinusY,
-    #[serde(rename = "+z", alias = "z")]
+    #[serde(rename = "+z")]
     PlusZ,
     #[serde(rename = "-z")]
     MinusZ,
@@ -89,11 +96,22 @@ impl MeshKeys {
 
 /// Nodes joined by cubic Bézier curves.
 #[derive(Debug, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a spline, such as {\"nodes\": [...]}")]
 pub(super) struct SplineKeys {
     /// The points that the spline passes through: two or more.
     pub nodes: Option<Vec<NodeKeys>>,
-    /// Adds a curve from the last node to the first.
+    /// In place of nodes: a file of paths, relative to the scene file.
+    pub file: Option<PathBuf>,
+    /// With file: the name of one path, or its number from 1. Default: all of them.
+    #[serde(default, deserialize_with = "name_or_number")]
+    #[cfg_attr(test, schemars(with = "Option<super::schema::NameOrNumber>"))]
+    pub path: Option<String>,
+    /// With a CSV or OBJ file: the axis that points up in it. Default y.
+    pub up: Option<UpAxis>,
+    /// With file: a factor for its coordinates.
+    pub path_scale: Option<f64>,
+    /// Adds a curve from the last node to the first. Default: whether a file's path ends where it began.
     closed: Option<bool>,
     /// How the up direction is chosen. Default minimal-twist.
     frame: Option<FrameKey>,
@@ -105,14 +123,16 @@ pub(super) struct SplineKeys {
     compat: Option<CompatKey>,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "kebab-case")]
 enum FrameKey {
     MinimalTwist,
     Up,
 }
 
-#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum CompatKey {
     SplineMesh,
@@ -138,6 +158,7 @@ impl SplineKeys {
 
 /// A point that a spline passes through.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a node, such as {\"position\": [0, 0, 0]}")]
 pub(super) struct NodeKeys {
     /// Where the node is.
@@ -150,6 +171,7 @@ pub(super) struct NodeKeys {
     up: Option<[f64; 3]>,
     /// One factor, or factors for width and height.
     #[serde(default, deserialize_with = "one_or_each")]
+    #[cfg_attr(test, schemars(with = "Option<super::schema::OneOrEach<[f64; 2]>>"))]
     scale: Option<[f64; 2]>,
     /// Degrees about the tangent, by the right-hand rule. Not wrapped.
     roll: Option<f64>,
@@ -170,6 +192,7 @@ impl NodeKeys {
 
 /// A mesh laid along a spline.
 #[derive(Debug, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a bend, such as {\"mesh\": \"tile\", \"spline\": \"road\"}")]
 pub(super) struct BendKeys {
     /// The name of its node in the output. Default: the mesh's name.
@@ -181,6 +204,7 @@ pub(super) struct BendKeys {
     /// How copies cover the interval. Default stretch.
     fill: Option<FillKey>,
     /// With fit: how many copies. Default: the number that stretches them least.
+    #[cfg_attr(test, schemars(with = "Option<u64>"))]
     count: Option<f64>,
     /// With repeat: the distance between copies.
     gap: Option<f64>,
@@ -193,6 +217,7 @@ pub(super) struct BendKeys {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum FillKey {
     Stretch,

@@ -1,9 +1,13 @@
 //! Scenes: meshes, splines and bends with their names and materials.
 
 mod build;
+mod export;
 mod keys;
 mod parse;
 mod parts;
+#[cfg(test)]
+mod schema;
+mod splines;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -13,8 +17,8 @@ pub(super) use parts::{BakedPart, SourcePart};
 use super::gltf::GlbWriter;
 use super::loader::{Loader, extension_of};
 use super::output::Output;
-use super::{Error, Material, ReadOptions, Result, text};
-use crate::{Baked, Baker, BendId, BendSet, MeshId};
+use super::{Error, Material, ReadOptions, Result, obj, text};
+use crate::{Baked, Baker, BendId, BendSet, MeshId, SplineId};
 
 /// A scene file and the files that it names, read and checked.
 #[derive(Debug, Default)]
@@ -23,8 +27,20 @@ pub struct Scene {
     materials: Vec<Material>,
     sources: HashMap<MeshId, Source>,
     names: HashMap<BendId, String>,
+    splines: Vec<(String, SplineId)>,
+    /// Canonical paths.
     inputs: Vec<PathBuf>,
     notes: Vec<String>,
+}
+
+/// What [`Scene::bake_to`] wrote.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Written {
+    /// The vertices of each bend, in order.
+    pub bends: Vec<Baked>,
+    /// What the output's format has no place for.
+    pub notes: Vec<String>,
 }
 
 /// What a mesh's file had that the set does not keep.
@@ -54,6 +70,12 @@ impl Scene {
         &self.set
     }
 
+    /// The splines and their names, in the file's order. A path file with several paths gives a
+    /// spline for each, named `spline/path`, and so does each bend along it.
+    pub fn splines(&self) -> impl Iterator<Item = (&str, SplineId)> {
+        self.splines.iter().map(|(name, id)| (name.as_str(), *id))
+    }
+
     /// A bend's name, which defaults to its mesh's. `None` for a bend of another scene.
     pub fn name(&self, bend: BendId) -> Option<&str> {
         self.names.get(&bend).map(String::as_str)
@@ -67,6 +89,11 @@ impl Scene {
     /// Every file that was read.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
+    }
+
+    /// Counts more files as inputs, so that no output replaces them: those of a batch's other scenes.
+    pub fn protect(&mut self, files: impl IntoIterator<Item = impl AsRef<Path>>) {
+        self.inputs.extend(files.into_iter().filter_map(|file| file.as_ref().canonicalize().ok()));
     }
 
     /// What the files had that was left out, such as skins, or a texture that is missing.
@@ -84,26 +111,40 @@ impl Scene {
         Ok(())
     }
 
-    /// Bends everything and writes it to a `.glb` file, with one node for each bend. Returns the
-    /// vertices that it wrote. The file is replaced whole or left as it was, and is never an input.
-    pub fn bake_to(&self, path: impl AsRef<Path>, baker: &mut Baker) -> Result<Vec<Baked>> {
+    /// Bends everything and writes it as `.glb` or `.obj`, with one node or object for each bend.
+    /// The file is replaced whole or left as it was, and is never an input.
+    pub fn bake_to(&self, path: impl AsRef<Path>, baker: &mut Baker) -> Result<Written> {
         let path = path.as_ref();
-        let baked = match extension_of(path).as_str() {
+        let written = match extension_of(path).as_str() {
             "glb" => self.bake_to_glb(path, baker),
-            _ => Err(Error::unsupported("its extension names no format that can be written; use .glb")),
+            "obj" => self.bake_to_obj(path, baker),
+            _ => {
+                Err(Error::unsupported("its extension names no format that can be written; use .glb or .obj"))
+            }
         };
-        baked.map_err(|error| error.in_file(path))
+        written.map_err(|error| error.in_file(path))
     }
 
-    fn bake_to_glb(&self, path: &Path, baker: &mut Baker) -> Result<Vec<Baked>> {
+    /// Writes a scene file that has just the splines, each as nodes that can be edited.
+    pub fn write_splines(&self, path: impl AsRef<Path>) -> Result<()> {
+        let splines = self.splines().map(|(name, id)| Ok((name, self.set.spline(id)?)));
+        let splines = splines.collect::<Result<Vec<_>>>()?;
+        super::replace_file(path, &self.inputs, |out| export::write(out, &splines))
+    }
+
+    fn bake_to_glb(&self, path: &Path, baker: &mut Baker) -> Result<Written> {
         GlbWriter::check_size(self)?;
         let mut output = Output::create(path, &self.inputs)?;
-        let baked = baker.bake_set(&self.set)?;
-        let writer = GlbWriter::new(self, &baked)?;
-        output.fill(|out| writer.write(out))?;
+        let bends = baker.bake_set(&self.set)?;
+        GlbWriter::new(self, &bends).and_then(|writer| output.fill(|out| writer.write(out)))?;
         output.commit()?;
-        drop(writer);
-        Ok(baked)
+        Ok(Written { bends, notes: Vec::new() })
+    }
+
+    fn bake_to_obj(&self, path: &Path, baker: &mut Baker) -> Result<Written> {
+        let output = Output::create(path, &self.inputs)?;
+        let bends = baker.bake_set(&self.set)?;
+        Ok(Written { notes: obj::write(self, &bends, path, output)?, bends })
     }
 
     pub(super) fn copies(&self, bend: BendId) -> Result<u64> {

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
 
 use super::keys::{SceneKeys, VERSION};
+use crate::io::limits::NODES;
 use crate::io::{Error, ErrorKind, Result, text};
 
 pub(super) fn parse(text: &str) -> Result<SceneKeys> {
@@ -16,6 +17,8 @@ pub(super) fn parse(text: &str) -> Result<SceneKeys> {
     }
 
     let text = text.trim_start_matches('\u{feff}');
+    // Counted first, since a node takes far more memory than its text does.
+    NODES.check(text.matches("\"position\"").count())?;
     let mut json = serde_json::Deserializer::from_str(text);
     let parsed: Result<SceneKeys> = serde_path_to_error::deserialize(&mut json)
         .map_err(|error| explain(error.inner(), &error.path().to_string()))
@@ -91,6 +94,16 @@ pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     }
 
     deserializer.deserialize_map(Named(PhantomData))
+}
+
+/// A string, or a whole number as one.
+pub(super) fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Null => Ok(None),
+        serde_json::Value::String(name) => Ok(Some(name)),
+        number if number.is_u64() => Ok(Some(number.to_string())),
+        _ => Err(de::Error::custom("expected a name or a whole number")),
+    }
 }
 
 /// `N` numbers, or one that stands for them all.

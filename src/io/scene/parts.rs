@@ -19,13 +19,12 @@ impl SourcePart {
     /// `labels` has one for each primitive.
     pub fn all_of(data: &MeshData, labels: &[Part]) -> Vec<Self> {
         let part = |(primitive, label): (&crate::Primitive, &Part)| {
-            let mut indices =
-                data.indices[primitive.indices.start as usize..primitive.indices.end as usize].to_vec();
+            let corners = &data.indices[primitive.indices.start as usize..primitive.indices.end as usize];
             // A lone primitive keeps even unused vertices, so that the output's order is the source's.
-            let vertices = if labels.len() == 1 {
-                (0..data.positions.len() as u32).collect()
+            let (vertices, indices) = if labels.len() == 1 {
+                ((0..data.positions.len() as u32).collect(), corners.to_vec())
             } else {
-                compact(&mut indices)
+                compact(corners)
             };
             Self { label: label.clone(), material: primitive.material, vertices, indices }
         };

@@ -15,21 +15,21 @@ use renderer::{Canvas, Renderer};
 use splinebend::io::{Scene, replace_file};
 use splinebend::wgpu_30::{open_device, wgpu};
 
-use crate::args::RenderArgs;
+use crate::args::{RenderArgs, require_extension};
 use crate::{Result, messages};
 
 pub fn run(args: &RenderArgs) -> Result<()> {
-    let output = args.output.display();
-    if !args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png")) {
-        return Err(format!("{output}: pictures are written as PNG; end the name with .png").into());
-    }
+    require_extension(&args.output, "png")?;
     let mut scene = Scene::read(&args.scene, args.read.options())?;
     let first = scene.set().bends().next();
     if let Some(first) = first {
         let spline = scene.set().spline(scene.set().bend(first)?.1)?;
         scene.set_origin(spline.nodes()[0].position)?;
     }
-    messages::warn_of(&scene)?;
+    scene.notes().for_each(messages::warning);
+    for bend in scene.set().bends() {
+        messages::warn_of_bend(scene.name(bend).unwrap_or_default(), scene.set().warnings(bend)?.iter());
+    }
 
     let (device, queue) = open_device().map_err(|error| format!("render draws on a GPU: {error}"))?;
     let (sender, failures) = mpsc::channel();
@@ -44,8 +44,12 @@ pub fn run(args: &RenderArgs) -> Result<()> {
     })?;
     let adapter = device.adapter_info();
     messages::say(format!(
-        "wrote {output}: {} by {} pixels (gpu: {} on {})",
-        args.width, args.height, adapter.name, adapter.backend
+        "wrote {}: {} by {} pixels (gpu: {} on {})",
+        args.output.display(),
+        args.width,
+        args.height,
+        adapter.name,
+        adapter.backend
     ));
     Ok(())
 }

@@ -1,0 +1,223 @@
+//! Which column of a table holds what.
+
+use std::fmt;
+
+use super::numbers::is_number;
+use super::rows::{Row, SAMPLE_ROWS, Table};
+use crate::io::paths::Note;
+use crate::io::{Error, Result};
+
+const NAME_THEM: &str = "name the columns in a header: x, y and perhaps z, roll and scale";
+/// Words that may stand before a coordinate's name, as in `pos_x` and `PositionX`.
+const PREFIXES: [&str; 8] = ["position", "pos", "point", "location", "loc", "coordinate", "coord", "p"];
+/// Each unit that may follow a name, with its spellings.
+const UNITS: [&[&str]; 9] = [
+    &["m", "meter", "meters", "metre", "metres"],
+    &["mm"],
+    &["cm"],
+    &["km"],
+    &["ft", "feet"],
+    &["in", "inch", "inches"],
+    &["px"],
+    &["deg", "degree", "degrees"],
+    &["rad", "radian", "radians"],
+];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Field {
+    X,
+    Y,
+    Z,
+    Roll,
+    Scale,
+}
+
+impl Field {
+    const ALL: [Self; 5] = [Self::X, Self::Y, Self::Z, Self::Roll, Self::Scale];
+
+    pub fn is_coordinate(self) -> bool {
+        matches!(self, Self::X | Self::Y | Self::Z)
+    }
+
+    fn name(self) -> &'static str {
+        ["x", "y", "z", "roll", "scale"][self as usize]
+    }
+
+    /// The field that a header's cell names, and its unit if it states one.
+    fn named_by(cell: &str) -> Option<(Self, Option<&'static str>)> {
+        let cell = cell.to_lowercase();
+        let mut words: Vec<&str> =
+            cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+        let unit = UNITS.iter().find(|spellings| words.last().is_some_and(|last| spellings.contains(last)));
+        words.truncate(words.len() - usize::from(unit.is_some()));
+        let name = words.concat();
+        let is_named = |field: &Self| {
+            let affix = name.strip_suffix(field.name()).or_else(|| name.strip_prefix(field.name()));
+            affix
+                .is_some_and(|affix| affix.is_empty() || (field.is_coordinate() && PREFIXES.contains(&affix)))
+        };
+        Some((Self::ALL.into_iter().find(is_named)?, unit.map(|spellings| spellings[0])))
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Columns {
+    /// The column of each [`Field`].
+    places: [Option<usize>; 5],
+    /// The number of columns. A number beyond them means that a row is not what it seems.
+    width: usize,
+    /// How many rows come before the points.
+    pub first_row: usize,
+    pub roll_is_in_radians: bool,
+}
+
+impl Columns {
+    pub fn find(table: &Table, note: &mut Note) -> Result<Self> {
+        let rows: Vec<Row> = table.rows().take(SAMPLE_ROWS).collect();
+        match rows.iter().position(is_header) {
+            Some(at) => {
+                let columns =
+                    Self::named(&rows[at], note).map_err(|error| error.at_line(table.line_of(&rows[at])))?;
+                if let Some(above) =
+                    rows[..at].iter().find(|row| columns.cells(row).all(is_number) && !row.is_comment())
+                {
+                    let message =
+                        "this row looks like a point, but is above the header; move the header to the top";
+                    return Err(Error::malformed(message).at_line(table.line_of(above)));
+                }
+                Ok(Self { first_row: at + 1, ..columns })
+            }
+            None => Self::unnamed(table, &rows, note),
+        }
+    }
+
+    fn named(header: &Row, note: &mut Note) -> Result<Self> {
+        // Between spaces, the mark of a comment is a cell of its own that the other rows lack.
+        let is_mark = |cell: &String| cell == "#" && header.is_spaced;
+        let cells = &header.cells[usize::from(is_mark(&header.cells[0]))..];
+        let (mut columns, mut ignored, mut length_unit) =
+            (Self { width: cells.len(), ..Self::default() }, Vec::new(), None);
+        for (place, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+            let Some((field, unit)) = Field::named_by(cell) else {
+                ignored.push(format!("{cell:?}"));
+                continue;
+            };
+            if let Some(other) = columns.places[field as usize].replace(place) {
+                return Err(Error::malformed(format!(
+                    "both {:?} and {cell:?} could be {field}; rename one",
+                    cells[other]
+                )));
+            }
+            if let Some(unit) = unit.filter(|_| field.is_coordinate())
+                && let Some(other) = length_unit.replace(unit).filter(|other| *other != unit)
+            {
+                return Err(Error::malformed(format!(
+                    "the coordinates are in both {other} and {unit}; convert them to one unit"
+                )));
+            }
+            columns.roll_is_in_radians |= field == Field::Roll && unit == Some("rad");
+        }
+        if !ignored.is_empty() {
+            note(format!("ignoring the column(s) {}", ignored.join(", ")));
+        }
+        Ok(columns)
+    }
+
+    /// With no header, two or three columns of numbers are the coordinates.
+    fn unnamed(table: &Table, rows: &[Row], note: &mut Note) -> Result<Self> {
+        let starts_points = |row: &Row| {
+            !row.is_comment() && (row.numbers() >= 2 || is_number(&row.cells[0]) && row.cells.len() > 1)
+        };
+        let Some(first_row) = rows.iter().position(starts_points) else {
+            return Err(Error::malformed(
+                "no row has two numbers; give each point a row with x, y and perhaps z",
+            ));
+        };
+        let at_first = |message: String| Error::malformed(message).at_line(table.line_of(&rows[first_row]));
+        let points: Vec<&Row> = rows[first_row..].iter().filter(|row| starts_points(row)).collect();
+        let width = points.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let is_numeric = |place: &usize| {
+            2 * points.iter().filter(|row| row.cells.get(*place).is_some_and(|cell| is_number(cell))).count()
+                >= points.len()
+        };
+        let numeric: Vec<usize> = (0..width).filter(is_numeric).collect();
+
+        if let Some(above) = rows[..first_row].last() {
+            let names = &above.cells;
+            if !above.is_comment()
+                && !above.is_spaced
+                && numeric.iter().all(|&place| names.get(place).is_some_and(|name| !name.is_empty()))
+            {
+                let message = format!(
+                    "the header {:?} has no x and y; {NAME_THEM} (latitude and longitude must be projected first)",
+                    names.join(", ")
+                );
+                return Err(Error::malformed(message).at_line(table.line_of(above)));
+            }
+            note(format!(
+                "no header names x and y, so the columns go by their order, from line {}",
+                table.line_of(&rows[first_row])
+            ));
+        }
+        if !(2..=3).contains(&numeric.len()) {
+            return Err(at_first(format!(
+                "there are {} columns of numbers and no header, so which are the coordinates is ambiguous; {NAME_THEM}",
+                numeric.len()
+            )));
+        }
+        if points[0].cells.iter().filter(|cell| !cell.is_empty()).count() > numeric.len() {
+            note("ignoring the columns of text".into());
+        }
+        let places = std::array::from_fn(|field| numeric.get(field).copied());
+        Ok(Self { places, width: numeric[numeric.len() - 1] + 1, first_row, roll_is_in_radians: false })
+    }
+
+    /// `None` if the table has no such column.
+    pub fn cell<'a>(&self, row: &'a Row, field: Field) -> Option<&'a str> {
+        Some(row.cells.get(self.places[field as usize]?).map_or("", String::as_str))
+    }
+
+    /// The cells that are read.
+    pub fn cells<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
+        Field::ALL.into_iter().filter_map(|field| self.cell(row, field))
+    }
+
+    /// Whether a row among the points is a comment, a line of prose, units, or the header again.
+    pub fn is_remark(&self, row: &Row) -> bool {
+        let is_unit =
+            |cell: &str| UNITS.iter().any(|unit| unit.contains(&cell.trim_matches(['(', ')', '[', ']'])));
+        if self.cell(row, Field::X).is_some_and(is_number) && !row.is_comment() {
+            return false;
+        }
+        let is_prose = row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1 && row.numbers() == 0;
+        let starts_with_word =
+            row.cells.iter().find_map(|cell| cell.chars().next()).is_some_and(char::is_alphabetic);
+        row.is_comment()
+            || (is_prose && starts_with_word)
+            || is_header(row)
+            || self.cell(row, Field::X).is_some_and(is_unit)
+    }
+
+    pub fn check_width(&self, row: &Row) -> Result<()> {
+        match row.cells.iter().skip(self.width).find(|cell| is_number(cell)) {
+            None => Ok(()),
+            Some(extra) => Err(Error::malformed(format!(
+                "the number {extra:?} lies beyond the table's {} columns; name its column, or, if commas both \
+                 mark decimals and part cells, save the file with semicolons",
+                self.width
+            ))),
+        }
+    }
+}
+
+/// Whether a row names x and another coordinate.
+fn is_header(row: &Row) -> bool {
+    let fields: Vec<Field> = row.cells.iter().filter_map(|cell| Some(Field::named_by(cell)?.0)).collect();
+    fields.contains(&Field::X) && (fields.contains(&Field::Y) || fields.contains(&Field::Z))
+}

@@ -1,0 +1,49 @@
+//! Keeps `schema/scene.schema.json` and `docs/scene.md` in step with the keys.
+//!
+//! After changing a key, write the schema again with `UPDATE_SCHEMA=1 cargo test --lib schema`.
+
+#![allow(dead_code, reason = "these types only lend their schemas")]
+
+use schemars::JsonSchema;
+use serde_json::Value;
+
+use super::keys::SceneKeys;
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+pub(super) enum OneOrEach<T> {
+    One(f64),
+    Each(T),
+}
+
+#[derive(JsonSchema)]
+#[schemars(untagged, inline)]
+pub(super) enum NameOrNumber {
+    Name(String),
+    Number(u64),
+}
+
+fn schema() -> Value {
+    let mut schema = schemars::schema_for!(SceneKeys).to_value();
+    schema["title"] = "splinebend scene".into();
+    schema
+}
+
+#[test]
+fn the_published_schema_is_that_of_the_keys() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/schema/scene.schema.json");
+    if std::env::var_os("UPDATE_SCHEMA").is_some() {
+        std::fs::write(path, format!("{:#}\n", schema())).unwrap();
+    }
+    let published: Value = serde_json::from_slice(&std::fs::read(path).unwrap()).unwrap();
+    assert!(published == schema(), "the schema is stale; run UPDATE_SCHEMA=1 cargo test --lib schema");
+}
+
+#[test]
+fn the_manual_lists_every_key_of_the_schema() {
+    let (schema, manual) = (schema(), include_str!("../../../docs/scene.md"));
+    let objects = schema["$defs"].as_object().unwrap().values().chain([&schema]);
+    for key in objects.filter_map(|object| object["properties"].as_object()).flat_map(|keys| keys.keys()) {
+        assert!(manual.contains(&format!("`{key}`")), "docs/scene.md does not mention `{key}`");
+    }
+}
