@@ -64,9 +64,10 @@ impl Gpu {
             let start = Instant::now();
             animation.advance();
             let mut encoder = self.device.create_command_encoder(&Default::default());
-            pool.update(&animation.set, &mut encoder).unwrap();
+            let stats = pool.update(&animation.set, &mut encoder).unwrap();
             let commands = encoder.finish();
             report("gpu_host", micros_since(start));
+            report("samples", stats.samples as f64);
             report("gpu_kernel", self.run(commands));
         })
     }

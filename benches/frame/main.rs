@@ -127,6 +127,7 @@ fn print_table(results: &[(Scene, Medians)]) {
     };
     print_row("median microseconds a frame", results.iter().map(|(scene, _)| scene.name.into()));
     row("vertices", 0, &|scene, _| Some(scene.vertices() as f64));
+    row("samples", 0, &|_, medians| medians.get("samples").copied());
     for column in COLUMNS {
         row(column, 1, &|_, medians| medians.get(column).copied());
     }

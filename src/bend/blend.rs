@@ -4,7 +4,7 @@
 //! there, and so the error of blending in the cells beside it. A cell that would miss the
 //! tolerance, or that holds a node, gets an exact sample for each of its groups instead.
 
-use glam::{Vec2, Vec3A, Vec4, Vec4Swizzles};
+use glam::{Vec2, Vec3A, Vec4};
 
 use super::BendView;
 use super::fill::Placement;
@@ -33,21 +33,18 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
     let (min, max) = align_and_measure(knots);
     let floor = 1.25e-7 * view.table.length as f32;
     let tolerance = (POSITION_TOLERANCE * min.distance(max)).min(POSITION_CEILING).max(floor);
-    let sections = view.mesh.sections();
-    let share = |knot: usize| cells.knots.get(knot);
-
-    for knot in 1..knots.len() - 1 {
-        let (before, after) =
-            ((share(knot) - share(knot - 1)) as f32, (share(knot + 1) - share(knot)) as f32);
+    let (sections, share) = (view.mesh.sections(), |knot: usize| cells.knots.get(knot));
+    let mut lengths = (1..knots.len()).map(|knot| (share(knot) - share(knot - 1)) as f32);
+    let mut before = lengths.next().unwrap_or_default();
+    for (knot, after) in (1..).zip(lengths) {
         let extent = sections[knot - 1].extent().max(sections[knot].extent());
-        let [a, b, c] = [&knots[knot - 1], &knots[knot], &knots[knot + 1]];
         // The deviation is f''/2 · before · after, and a cell's error f''/8 · length².
-        let allowance = 4.0 * before.min(after) / before.max(after);
-        let holds =
-            Deviation::new(a, b, c, before / (before + after)).is_within(b, extent, tolerance, allowance);
-        if !holds {
+        let allowance = 4.0 * if before < after { before / after } else { after / before };
+        let deviation = Deviation::new(&knots[knot - 1..=knot + 1], before / (before + after));
+        if !deviation.is_within(&knots[knot], extent, tolerance, allowance) {
             (knots[knot - 1].exact, knots[knot].exact) = (1, 1);
         }
+        before = after;
     }
 
     let mut smooth_until = f64::NEG_INFINITY;
@@ -64,12 +61,14 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
 /// centres.
 fn align_and_measure(knots: &mut [Sample]) -> (Vec3A, Vec3A) {
     let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-    let mut previous = Vec4::ZERO;
+    let (mut previous, mut sign) = (Vec4::ZERO, 1.0);
     for knot in knots {
-        let rotation = Vec4::from(knot.rotation);
-        previous = if rotation.dot(previous) < 0.0 { -rotation } else { rotation };
-        knot.rotation = previous.to_array();
-        (min, max) = (min.min(knot.center.into()), max.max(knot.center.into()));
+        let (center, rotation) = (Vec3A::from_vec4(knot.rows()[0].into()), Vec4::from(knot.rotation));
+        if rotation.dot(previous) < 0.0 {
+            sign = -sign;
+        }
+        (previous, knot.rotation) = (rotation, (rotation * sign).to_array());
+        (min, max) = (min.min(center), max.max(center));
     }
     (min, max)
 }
@@ -83,15 +82,19 @@ struct Deviation {
 }
 
 impl Deviation {
-    fn new(a: &Sample, b: &Sample, c: &Sample, weight: f32) -> Self {
+    /// Of the middle one of three knots.
+    #[inline(always)]
+    fn new(knots: &[Sample], weight: f32) -> Self {
         let row = |row: usize| {
-            let [a, b, c] = [a, b, c].map(|sample| Vec4::from(sample.rows()[row]));
-            (b - a) - (c - a) * weight
+            let at = |knot: usize| Vec4::from(knots[knot].rows()[row]);
+            (at(1) - at(0)) - (at(2) - at(0)) * weight
         };
-        let spin = (Vec3A::from(b.spin) - Vec3A::from(a.spin))
-            - (Vec3A::from(c.spin) - Vec3A::from(a.spin)) * weight;
         // A quaternion that is off by e, in length or direction, moves a unit vector by up to 4e.
-        Self { center: row(0).xyz().length(), rotation: 4.0 * row(1).length(), spin: spin.abs() }
+        Self {
+            center: Vec3A::from_vec4(row(0)).length(),
+            rotation: 4.0 * row(1).length(),
+            spin: Vec3A::from_vec4(row(3)).abs(),
+        }
     }
 
     /// False if anything is NaN.

@@ -114,17 +114,20 @@ fn store<S: Simd>(poses: &Poses<S>, stretch: f32, samples: &mut [Sample]) {
     let simd = center.x.simd;
     let stretch = splat(simd, stretch);
     let spin = spin * stretch;
-    let columns = [
-        [center.x, center.y, center.z, stretch],
-        [rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w],
-        [scale[0], scale[1], taper[0] * stretch, taper[1] * stretch],
-        [spin.x, spin.y, spin.z, splat(simd, 0.0)],
+    let rows = [
+        to_rows([center.x, center.y, center.z, stretch]),
+        to_rows([rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w]),
+        to_rows([scale[0], scale[1], taper[0] * stretch, taper[1] * stretch]),
+        to_rows([spin.x, spin.y, spin.z, splat(simd, 0.0)]),
     ];
     let samples: &mut [[[f32; 4]; 5]] = bytemuck::cast_slice_mut(samples);
-    samples.iter_mut().for_each(|sample| sample[4] = [0.0; 4]);
-    for (row, columns) in columns.into_iter().enumerate() {
-        for (sample, values) in samples.iter_mut().zip(to_rows(columns)) {
-            sample[row] = values.to_array();
-        }
+    for (lane, sample) in samples.iter_mut().enumerate() {
+        *sample = [
+            rows[0][lane].to_array(),
+            rows[1][lane].to_array(),
+            rows[2][lane].to_array(),
+            rows[3][lane].to_array(),
+            [0.0; 4],
+        ];
     }
 }
