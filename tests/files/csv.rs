@@ -47,6 +47,9 @@ fn every_way_of_saving_gives_the_same_nodes() {
         format!("\u{feff}{}", ROUTE.to_uppercase()),
         format!("Survey of 12 May, 2024, 3\n\n{ROUTE}End of data\n"),
         format!("sep=;\n{semicolons}"),
+        format!("# y, x and the rest, are from the survey\n# z, x\n{ROUTE}"),
+        ROUTE.replace("scale\n", "scale\n-,-,-,-,-\n"),
+        format!("{ROUTE}3600.5,-2.25,7.75,135,3,Total\n"),
         semicolons.replace('.', ","),
         semicolons.replace('.', ",").replace("1200", "1.200").replace("2400", "2.400"),
         quoted.collect(),
@@ -78,10 +81,20 @@ fn an_ambiguous_table_says_why() {
 fn a_bad_cell_gives_its_line() {
     for cell in ["NaN", "inf", "#N/A", "", "1..5"] {
         Paths::assert_refused("a.csv", format!("x,y\r\n0,0\r\n\r\n{cell},1\r\n5,5\r\n"), &["a.csv:4: x is"]);
+        Paths::assert_refused("a.csv", format!("{cell},1\n2,2\n5,5\n"), &["a.csv:1: x is"]);
     }
     Paths::assert_refused("a.csv", "x,y,z\n0,0,0\n1,1,1\n2,2", &["a.csv:4: z is empty"]);
     Paths::assert_refused("a.csv", "x,y,name\n0,0,a\n1,1,\"b\n2,2,c\n", &["a.csv:3", "quote"]);
     Paths::assert_refused("a.csv", "x,y\n1,2\n", &["a.csv", "two different points"]);
+}
+
+#[test]
+fn a_row_of_units_counts_and_a_sentence_is_no_header() {
+    assert_eq!(Paths::of("a.csv", "x,y,roll\n[m],[m],[rad]\n0,0,2\n1,1,2").splines[0].nodes()[0].roll, 2.0);
+    assert_eq!(
+        Paths::of("a.xyz", "# x and y lie flat\n1 2 3\n4 5 6").positions(0),
+        [[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]
+    );
 }
 
 #[test]

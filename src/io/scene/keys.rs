@@ -13,7 +13,7 @@ use crate::io::paths::UpAxis;
 use crate::io::{Error, Result};
 use crate::{Axis, Bend, Compat, Fill, Frame, MeshOptions, Node, SplineOptions};
 
-pub(super) const VERSION: u64 = 1;
+pub(super) const VERSION: u32 = 1;
 
 /// Meshes, splines, and the bends that lay the one along the other.
 #[derive(Debug, Default, Deserialize)]
@@ -25,7 +25,7 @@ pub(super) struct SceneKeys {
     pub _schema: Option<String>,
     /// The version of the format: 1.
     #[cfg_attr(test, schemars(extend("const" = VERSION)))]
-    pub version: u64,
+    pub version: f64,
     /// Meshes by name.
     #[serde(default, deserialize_with = "named")]
     pub meshes: IndexMap<String, MeshKeys>,

@@ -13,7 +13,7 @@ use crate::io::{Error, ErrorKind, Result, text};
 pub(super) fn parse(text: &str) -> Result<SceneKeys> {
     #[derive(serde::Deserialize)]
     struct Versioned {
-        version: u64,
+        version: f64,
     }
 
     let text = text.trim_start_matches('\u{feff}');
@@ -26,9 +26,9 @@ pub(super) fn parse(text: &str) -> Result<SceneKeys> {
     // A later version's keys are no mistake, so its version is what to report.
     let version = match &parsed {
         Ok(keys) => keys.version,
-        Err(_) => serde_json::from_str(text).map_or(VERSION, |Versioned { version }| version),
+        Err(_) => serde_json::from_str(text).map_or(VERSION.into(), |Versioned { version }| version),
     };
-    if version != VERSION {
+    if version != f64::from(VERSION) {
         return Err(Error::unsupported(format!(
             "the scene's version is {version}, and this splinebend reads {VERSION}; set \"version\": {VERSION}, or upgrade"
         )));
@@ -51,11 +51,14 @@ fn explain(error: &serde_json::Error, item: &str) -> Error {
     } else if let Some(key) = quoted("duplicate field `") {
         Error::malformed(format!("the key {key:?} is given twice; remove one"))
     } else if error.is_data() {
-        Error::malformed(message.replace("f64", "a number").replace("u64", "a whole number"))
+        Error::malformed(message.replace("f64", "a number"))
     } else if error.is_eof() {
         Error::malformed("the JSON ends early; close its brackets, or copy the file again")
     } else {
-        Error::malformed(format!("{message} at column {}; correct the JSON there", error.column()))
+        Error::malformed(format!(
+            "{message} at column {}; write plain JSON, which has no comments, NaN or trailing commas",
+            error.column()
+        ))
     };
     let item = item.trim_end_matches(['.', '?']);
     if item.is_empty() { explained } else { explained.in_item(item) }.at_line(error.line())

@@ -31,7 +31,12 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         messages::warn_of_bend(scene.name(bend).unwrap_or_default(), scene.set().warnings(bend)?.iter());
     }
 
-    let (device, queue) = open_device().map_err(|error| format!("render draws on a GPU: {error}"))?;
+    let (device, queue) = open_device().map_err(|error| match error {
+        splinebend::Error::NoAdapter { reason, .. } => {
+            format!("no GPU is available to draw on ({reason}); install a driver, or Mesa's software one")
+        }
+        error => error.to_string(),
+    })?;
     let (sender, failures) = mpsc::channel();
     device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(sender.send(error.to_string()))));
     let picture = photograph(&device, &queue, &scene, args);

@@ -10,6 +10,8 @@ use crate::io::{Error, Result};
 const NAME_THEM: &str = "name the columns in a header: x, y and perhaps z, roll and scale";
 /// Words that may stand before a coordinate's name, as in `pos_x` and `PositionX`.
 const PREFIXES: [&str; 8] = ["position", "pos", "point", "location", "loc", "coordinate", "coord", "p"];
+/// What a spreadsheet labels a row of sums with.
+const TOTALS: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
 /// Each unit that may follow a name, with its spellings.
 const UNITS: [&[&str]; 9] = [
     &["m", "meter", "meters", "metre", "metres"],
@@ -48,7 +50,7 @@ impl Field {
         let cell = cell.to_lowercase();
         let mut words: Vec<&str> =
             cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let unit = UNITS.iter().find(|spellings| words.last().is_some_and(|last| spellings.contains(last)));
+        let unit = words.last().copied().and_then(unit);
         words.truncate(words.len() - usize::from(unit.is_some()));
         let name = words.concat();
         let is_named = |field: &Self| {
@@ -56,7 +58,7 @@ impl Field {
             affix
                 .is_some_and(|affix| affix.is_empty() || (field.is_coordinate() && PREFIXES.contains(&affix)))
         };
-        Some((Self::ALL.into_iter().find(is_named)?, unit.map(|spellings| spellings[0])))
+        Some((Self::ALL.into_iter().find(is_named)?, unit))
     }
 }
 
@@ -80,27 +82,29 @@ pub(super) struct Columns {
 impl Columns {
     pub fn find(table: &Table, note: &mut Note) -> Result<Self> {
         let rows: Vec<Row> = table.rows().take(SAMPLE_ROWS).collect();
-        match rows.iter().position(is_header) {
-            Some(at) => {
-                let columns =
-                    Self::named(&rows[at], note).map_err(|error| error.at_line(table.line_of(&rows[at])))?;
-                if let Some(above) =
-                    rows[..at].iter().find(|row| columns.cells(row).all(is_number) && !row.is_comment())
-                {
-                    let message =
-                        "this row looks like a point, but is above the header; move the header to the top";
-                    return Err(Error::malformed(message).at_line(table.line_of(above)));
-                }
-                Ok(Self { first_row: at + 1, ..columns })
-            }
-            None => Self::unnamed(table, &rows, note),
+        let Some(at) = find_header(&rows) else { return Self::unnamed(table, &rows, note) };
+        let mut columns =
+            Self::named(&rows[at], note).map_err(|error| error.at_line(table.line_of(&rows[at])))?;
+        if let Some(above) =
+            rows[..at].iter().find(|row| columns.cells(row).all(is_number) && !row.is_comment())
+        {
+            let message = "this row looks like a point, but is above the header; move the header to the top";
+            return Err(Error::malformed(message).at_line(table.line_of(above)));
         }
+        columns.first_row = at + 1;
+        if let Some(units) = rows.get(at + 1).filter(|row| columns.is_units(row)) {
+            columns.roll_is_in_radians |= columns.cell(units, Field::Roll).and_then(unit) == Some("rad");
+            columns.first_row += 1;
+        }
+        Ok(columns)
+    }
+
+    fn is_units(&self, row: &Row) -> bool {
+        self.cells(row).all(|cell| cell.trim_matches(['[', '-', '°', ']']).is_empty() || unit(cell).is_some())
     }
 
     fn named(header: &Row, note: &mut Note) -> Result<Self> {
-        // Between spaces, the mark of a comment is a cell of its own that the other rows lack.
-        let is_mark = |cell: &String| cell == "#" && header.is_spaced;
-        let cells = &header.cells[usize::from(is_mark(&header.cells[0]))..];
+        let cells = header.names();
         let (mut columns, mut ignored, mut length_unit) =
             (Self { width: cells.len(), ..Self::default() }, Vec::new(), None);
         for (place, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
@@ -131,12 +135,15 @@ impl Columns {
 
     /// With no header, two or three columns of numbers are the coordinates.
     fn unnamed(table: &Table, rows: &[Row], note: &mut Note) -> Result<Self> {
+        // One number is enough, so that a first point with a fault is not taken for a title.
         let starts_points = |row: &Row| {
-            !row.is_comment() && (row.numbers() >= 2 || is_number(&row.cells[0]) && row.cells.len() > 1)
+            let has_number =
+                row.numbers() > 0 && row.cells.len() > 1 && (!row.is_spaced || is_number(&row.cells[0]));
+            !row.is_comment() && (has_number || row.numbers() >= 2)
         };
         let Some(first_row) = rows.iter().position(starts_points) else {
             return Err(Error::malformed(
-                "no row has two numbers; give each point a row with x, y and perhaps z",
+                "it has no rows of points; give each point a row with x, y and perhaps z",
             ));
         };
         let at_first = |message: String| Error::malformed(message).at_line(table.line_of(&rows[first_row]));
@@ -188,20 +195,20 @@ impl Columns {
         Field::ALL.into_iter().filter_map(|field| self.cell(row, field))
     }
 
-    /// Whether a row among the points is a comment, a line of prose, units, or the header again.
+    /// Whether a row among the points is a comment, a line of prose, totals, or the header again.
     pub fn is_remark(&self, row: &Row) -> bool {
-        let is_unit =
-            |cell: &str| UNITS.iter().any(|unit| unit.contains(&cell.trim_matches(['(', ')', '[', ']'])));
-        if self.cell(row, Field::X).is_some_and(is_number) && !row.is_comment() {
+        let is_total =
+            |cell: &String| TOTALS.iter().any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word));
+        if row.is_comment() || row.cells.iter().any(is_total) {
+            return true;
+        }
+        if self.cells(row).any(is_number) {
             return false;
         }
-        let is_prose = row.cells.iter().filter(|cell| !cell.is_empty()).count() == 1 && row.numbers() == 0;
-        let starts_with_word =
-            row.cells.iter().find_map(|cell| cell.chars().next()).is_some_and(char::is_alphabetic);
-        row.is_comment()
-            || (is_prose && starts_with_word)
-            || is_header(row)
-            || self.cell(row, Field::X).is_some_and(is_unit)
+        let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
+        let is_words =
+            filled.next().is_some_and(|cell| cell.starts_with(|c: char| c.is_alphabetic() || c == '`'));
+        (is_words && (row.is_spaced || filled.next().is_none())) || is_header(row)
     }
 
     pub fn check_width(&self, row: &Row) -> Result<()> {
@@ -214,6 +221,24 @@ impl Columns {
             ))),
         }
     }
+}
+
+/// The usual spelling of the unit that a word names.
+fn unit(word: &str) -> Option<&'static str> {
+    let word = word.trim_matches(['(', ')', '[', ']']).to_lowercase();
+    UNITS.iter().find(|spellings| spellings.contains(&word.as_str())).map(|spellings| spellings[0])
+}
+
+/// The last header before the points. A title or a comment may mention x and y too.
+fn find_header(rows: &[Row]) -> Option<usize> {
+    let first = rows.iter().position(is_header)?;
+    let points = (first..rows.len())
+        .find(|&at| rows[at].numbers() >= 2 && !rows[at].is_comment() && !is_header(&rows[at]));
+    let at = rows[..points.unwrap_or(rows.len())].iter().rposition(is_header)?;
+    // Cut at its spaces, a sentence passes for a header, but for its length.
+    let is_sentence =
+        rows[at].is_spaced && points.is_some_and(|points| rows[at].names().len() > rows[points].cells.len());
+    (!is_sentence).then_some(at)
 }
 
 /// Whether a row names x and another coordinate.

@@ -39,7 +39,7 @@ pub(super) fn read(text: &str, up: UpAxis, note: &mut Note) -> Result<Route> {
         Ok(())
     })?;
     if let Some(line) = remarks.first() {
-        note(format!("rows of text with no point in them are skipped, the first at line {line}"));
+        note(format!("rows of text or totals are skipped, the first at line {line}"));
     }
     if repeats > 0 {
         note(format!("{repeats} row(s) only repeat the point before, and are skipped"));

@@ -102,6 +102,11 @@ impl Row {
         (self.cells[0].starts_with('#') && !is_failure(&self.cells[0])) || self.cells[0].starts_with("//")
     }
 
+    /// Its cells as a header. Between spaces, a comment's mark is a cell that the other rows lack.
+    pub fn names(&self) -> &[String] {
+        &self.cells[usize::from(self.is_spaced && self.cells[0] == "#")..]
+    }
+
     /// How many cells are numbers.
     pub fn numbers(&self) -> usize {
         self.cells.iter().filter(|cell| is_number(cell)).count()
