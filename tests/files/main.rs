@@ -8,6 +8,7 @@ mod fbx;
 mod glb;
 mod gltf;
 mod manual;
+mod modelling;
 mod obj;
 mod paths;
 mod render;

@@ -68,7 +68,7 @@ pub struct BakeArgs {
 
 #[derive(Args)]
 pub struct BendArgs {
-    /// The mesh: .glb, .gltf, .obj or .fbx
+    /// The mesh: .glb, .gltf, .obj or .fbx; or tube, box or ribbon
     pub mesh: PathBuf,
     /// The paths: .csv, .tsv, .svg, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
     #[arg(long, value_name = "FILE")]

@@ -31,6 +31,26 @@ pub struct MeshFlags {
     /// The range along the axis that makes one copy [default: the mesh's extent]
     #[arg(long, value_name = "FROM,TO", value_parser = numbers::<2>, allow_hyphen_values = true)]
     span: Option<[f64; 2]>,
+    #[command(flatten)]
+    #[serde(skip)]
+    shape: ShapeFlags,
+}
+
+#[derive(Args, Default, PartialEq, Serialize)]
+#[command(next_help_heading = "Built-in mesh")]
+pub struct ShapeFlags {
+    /// Of a tube [default: 0.5]
+    #[arg(long, value_parser = finite)]
+    radius: Option<f64>,
+    /// Of a tube [default: 16]
+    #[arg(long)]
+    sides: Option<u32>,
+    /// Of a box or a ribbon [default: 1]
+    #[arg(long, value_parser = finite)]
+    width: Option<f64>,
+    /// Of a box [default: 1]
+    #[arg(long, value_parser = finite)]
+    height: Option<f64>,
 }
 
 #[derive(Args, Serialize)]
@@ -57,6 +77,12 @@ pub struct SplineFlags {
     /// Roll added evenly over the whole length
     #[arg(long, value_name = "DEGREES", value_parser = finite)]
     twist: Option<f64>,
+    /// Mitre corners, widening the mesh there by up to this factor
+    #[arg(long, value_name = "FACTOR", value_parser = finite)]
+    miter_limit: Option<f64>,
+    /// Start and stop scale and roll gently at each node
+    #[arg(long)]
+    ease: bool,
     /// Reproduce another tool's results, faults included
     #[arg(long, value_parser = ["splinemesh"])]
     compat: Option<String>,
@@ -86,6 +112,40 @@ pub struct BendFlags {
     /// Fill each curve between two nodes in turn
     #[arg(long)]
     per_curve: bool,
+    /// Cut the mesh until its surface is within this distance of the true bend
+    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
+    slice: Option<f64>,
+    /// Place copies without bending them
+    #[arg(long)]
+    rigid: bool,
+    /// Keep the mesh's verticals vertical
+    #[arg(long)]
+    upright: bool,
+    /// Move the tiles this far along; they wrap
+    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
+    slide: Option<f64>,
+    /// Make U follow distance, repeating once in this much
+    #[arg(long, value_name = "DISTANCE", value_parser = |text: &str| finite(text).map(|every| json!({ "every": every })))]
+    uv: Option<Value>,
+    /// Split the result into nodes of about this length
+    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
+    chunk: Option<f64>,
+}
+
+impl MeshFlags {
+    /// `file` may be the name of a built-in shape, which no mesh file has: those have extensions.
+    fn keys(&self, file: &Path) -> Result<Value> {
+        let Some(shape @ ("tube" | "box" | "ribbon")) = file.to_str() else {
+            if self.shape != ShapeFlags::default() {
+                return Err("--radius, --sides, --width and --height are for tube, box and ribbon; use --scale on a file".into());
+            }
+            return with_file(self, file);
+        };
+        let mut keys = serde_json::to_value(self)?;
+        keys["extrude"] = serde_json::to_value(&self.shape)?;
+        keys["extrude"]["shape"] = shape.into();
+        Ok(keys)
+    }
 }
 
 /// A scene being put together from files and flags.
@@ -101,7 +161,7 @@ impl SceneText {
     pub fn bend(mut self, file: &Path, along: &Path, mesh: &MeshFlags, bend: &BendFlags) -> Result<Self> {
         let mut bend = serde_json::to_value(bend)?;
         (bend["mesh"], bend["spline"]) = (stem(file).into(), stem(along).into());
-        self.0["meshes"] = json!({ stem(file): with_file(mesh, file)? });
+        self.0["meshes"] = json!({ stem(file): mesh.keys(file)? });
         self.0["bends"] = json!([bend]);
         Ok(self)
     }

@@ -161,9 +161,9 @@ impl<'a> Binary<'a> {
             let tangents = move || bent.bent(&baked.tangents).map(|[x, y, z, w]| [x, y, z, w.signum()]);
             attributes.insert("TANGENT".into(), self.add_floats(count, tangents).into());
         }
-        for (set, uvs) in source.uv_sets.iter().enumerate().take(label.uv_sets) {
+        for set in 0..label.uv_sets {
             attributes
-                .insert(format!("TEXCOORD_{set}"), self.add_floats(count, move || bent.carried(uvs)).into());
+                .insert(format!("TEXCOORD_{set}"), self.add_floats(count, move || bent.uvs(set)).into());
         }
         if label.has_colors {
             let colors =

@@ -121,10 +121,8 @@ fn write_part(
     let texture = material.and_then(Material::base_color_texture);
     let transform =
         texture.map_or(Affine2::IDENTITY, |texture| Affine2::from_cols_array_2d(&texture.transform));
-    let uvs = source.uv_sets[..bent.part.label.uv_sets].get(texture.map_or(0, |texture| texture.uv_set));
-    for uv in
-        uvs.into_iter().flat_map(|uvs| bent.carried(uvs)).map(|uv| transform.transform_point2(uv.into()))
-    {
+    let uvs = Some(texture.map_or(0, |texture| texture.uv_set)).filter(|&set| set < bent.part.label.uv_sets);
+    for uv in uvs.into_iter().flat_map(|set| bent.uvs(set)).map(|uv| transform.transform_point2(uv.into())) {
         writeln!(out, "vt {} {}", uv.x, 1.0 - uv.y)?;
     }
     for (corner, index) in bent.indices().map(|index| u64::from(index) + 1).enumerate() {

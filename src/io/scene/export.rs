@@ -35,12 +35,14 @@ fn comma<T>(number: usize, items: &[T]) -> &'static str {
 
 /// Those that differ from the default.
 fn option_keys(options: SplineOptions) -> Vec<String> {
-    let SplineOptions { closed, frame, smoothing, twist, compat, .. } = options;
+    let SplineOptions { closed, frame, smoothing, twist, miter_limit, ease, compat } = options;
     let keys = [
         closed.then(|| "\"closed\": true".into()),
         (frame == Frame::Up).then(|| "\"frame\": \"up\"".into()),
         (smoothing != SplineOptions::default().smoothing).then(|| format!("\"smoothing\": {smoothing}")),
         (twist != 0.0).then(|| format!("\"twist\": {}", tidy(twist.to_degrees()))),
+        miter_limit.map(|limit| format!("\"miter_limit\": {limit}")),
+        ease.then(|| "\"ease\": true".into()),
         compat.map(|Compat::SplineMesh| "\"compat\": \"splinemesh\"".into()),
     ];
     keys.into_iter().flatten().collect()

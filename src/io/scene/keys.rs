@@ -8,10 +8,11 @@ use std::path::PathBuf;
 use indexmap::IndexMap;
 use serde::Deserialize;
 
+use super::bend_keys::BendKeys;
 use super::parse::{name_or_number, named, one_or_each};
+use super::shapes::ExtrudeKeys;
 use crate::io::paths::UpAxis;
-use crate::io::{Error, Result};
-use crate::{Axis, Bend, Compat, Fill, Frame, MeshOptions, Node, SplineOptions};
+use crate::{Axis, Compat, Frame, MeshOptions, Node, SplineOptions};
 
 pub(super) const VERSION: u32 = 1;
 
@@ -37,13 +38,15 @@ pub(super) struct SceneKeys {
     pub bends: Vec<BendKeys>,
 }
 
-/// A mesh file, and what is done to it before it is bent.
+/// A mesh, and what is done to it before it is bent.
 #[derive(Debug, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a mesh, such as {\"file\": \"tile.glb\"}")]
 pub(super) struct MeshKeys {
     /// The mesh file, relative to the scene file.
-    pub file: PathBuf,
+    pub file: Option<PathBuf>,
+    /// In place of a file: an outline to sweep.
+    pub extrude: Option<ExtrudeKeys>,
     /// The direction in the mesh that follows the spline. Default +x.
     axis: Option<AxisKey>,
     /// One factor, or factors along X, Y and Z. A negative one mirrors the mesh.
@@ -119,6 +122,10 @@ pub(super) struct SplineKeys {
     smoothing: Option<f64>,
     /// Degrees of roll added evenly over the whole length.
     twist: Option<f64>,
+    /// Mitres corners, widening a ring of vertices there by up to this factor.
+    miter_limit: Option<f64>,
+    /// Makes scale and roll start and stop gently at each node.
+    ease: Option<bool>,
     /// Reproduces another tool's results, faults included.
     compat: Option<CompatKey>,
 }
@@ -151,7 +158,8 @@ impl SplineKeys {
             smoothing: self.smoothing.unwrap_or(base.smoothing),
             twist: self.twist.map_or(base.twist, f64::to_radians),
             compat: self.compat.map(|CompatKey::SplineMesh| Compat::SplineMesh).or(base.compat),
-            ..base
+            miter_limit: self.miter_limit.or(base.miter_limit),
+            ease: self.ease.unwrap_or(base.ease),
         }
     }
 }
@@ -187,71 +195,5 @@ impl NodeKeys {
             scale: self.scale.unwrap_or([1.0; 2]),
             roll: self.roll.unwrap_or(0.0).to_radians(),
         }
-    }
-}
-
-/// A mesh laid along a spline.
-#[derive(Debug, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a bend, such as {\"mesh\": \"tile\", \"spline\": \"road\"}")]
-pub(super) struct BendKeys {
-    /// The name of its node in the output. Default: the mesh's name.
-    pub name: Option<String>,
-    /// The name of a mesh.
-    pub mesh: String,
-    /// The name of a spline.
-    pub spline: String,
-    /// How copies cover the interval. Default stretch.
-    fill: Option<FillKey>,
-    /// With fit: how many copies. Default: the number that stretches them least.
-    #[cfg_attr(test, schemars(with = "Option<u64>"))]
-    count: Option<f64>,
-    /// With repeat: the distance between copies.
-    gap: Option<f64>,
-    /// The distance at which the interval starts. Default 0.
-    start: Option<f64>,
-    /// The distance at which it ends. Default: the spline's end, or one lap if it is closed.
-    end: Option<f64>,
-    /// Makes each curve in turn the interval.
-    per_curve: Option<bool>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-enum FillKey {
-    Stretch,
-    Once,
-    Repeat,
-    Fit,
-}
-
-impl BendKeys {
-    pub fn bend(&self) -> Result<Bend> {
-        if self.gap.is_some() && self.fill != Some(FillKey::Repeat) {
-            return Err(Error::invalid(
-                "gap applies only when fill is \"repeat\"; set that fill, or remove gap",
-            ));
-        }
-        if self.count.is_some() && self.fill != Some(FillKey::Fit) {
-            return Err(Error::invalid(
-                "count applies only when fill is \"fit\"; set that fill, or remove count",
-            ));
-        }
-        if let Some(count) = self.count.filter(|count| *count < 0.0 || count.fract() != 0.0) {
-            return Err(Error::invalid(format!("count is {count}; use a whole number, 0 or more")));
-        }
-        Ok(Bend {
-            fill: match self.fill {
-                None | Some(FillKey::Stretch) => Fill::Stretch,
-                Some(FillKey::Once) => Fill::Once,
-                Some(FillKey::Repeat) => Fill::Repeat { gap: self.gap.unwrap_or(0.0) },
-                Some(FillKey::Fit) => Fill::Fit { count: self.count.map(|count| count as u64) },
-            },
-            start: self.start,
-            end: self.end,
-            per_curve: self.per_curve.unwrap_or(false),
-            ..Bend::default()
-        })
     }
 }

@@ -1,5 +1,6 @@
 //! Scenes: meshes, splines and bends with their names and materials.
 
+mod bend_keys;
 mod build;
 mod export;
 mod keys;
@@ -7,6 +8,7 @@ mod parse;
 mod parts;
 #[cfg(test)]
 mod schema;
+mod shapes;
 mod splines;
 
 use std::collections::HashMap;

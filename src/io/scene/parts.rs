@@ -54,6 +54,21 @@ impl<'a> BakedPart<'a> {
         (0..self.baked.copies).flat_map(move |_| self.pick(values))
     }
 
+    /// One of its UV sets.
+    pub fn uvs(self, set: usize) -> impl Iterator<Item = [f32; 2]> + 'a {
+        let source = self.baked.mesh().data();
+        // The bend's own has a run of values for each copy, and the source's has one for them all.
+        let uvs = if set == 0 && !self.baked.uvs.is_empty() {
+            &self.baked.uvs
+        } else {
+            source.uv_sets.get(set).map_or(&[][..], Vec::as_slice)
+        };
+        uvs.chunks_exact(source.positions.len())
+            .cycle()
+            .take(self.baked.copies)
+            .flat_map(move |copy| self.pick(copy))
+    }
+
     /// Three for each triangle, counting in the values above.
     pub fn indices(self) -> impl Iterator<Item = u32> + 'a {
         let firsts = (0..self.baked.copies).map(move |copy| (copy * self.part.vertices.len()) as u32);

@@ -1,0 +1,138 @@
+//! The scene keys and flags for modelling, and the gallery.
+
+use glam::DVec3;
+use serde_json::{Value, json};
+use splinebend::io::{ReadOptions, Scene};
+use splinebend::{Backend, Baker};
+
+use crate::glb::{Glb, bounds};
+use crate::support::*;
+
+/// A unit box along a line of 10, with more keys for its bend.
+fn boxes(keys: Value) -> Value {
+    let mut scene = scene_of("");
+    scene["meshes"] = json!({
+        "tile": { "extrude": { "shape": "box" } },
+        "tall": { "extrude": { "shape": "box", "height": 3, "color": [1, 0, 0] } },
+        "cap": { "extrude": { "points": [[0, 0], [1, 0], [0, 1]] }, "scale": [0.5, 1, 1] },
+    });
+    scene["bends"][0].as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+    scene
+}
+
+fn node_names(glb: &Glb) -> Vec<&str> {
+    glb.json["nodes"].as_array().unwrap().iter().map(|node| node["name"].as_str().unwrap()).collect()
+}
+
+fn check_gallery(backend: Backend) {
+    let (mut baker, mut reference) = (Baker::new(backend).unwrap(), Baker::new(Backend::Reference).unwrap());
+    for name in ["railway", "fence", "track", "cable", "tread", "tentacle", "roots"] {
+        let scene =
+            Scene::read(repository(&format!("examples/scenes/{name}.json")), ReadOptions::default()).unwrap();
+        let written = scene.bake_to(Folder::new().path("out.glb"), &mut baker).unwrap();
+        let expected = reference.bake_set(scene.set()).unwrap();
+        for ((bend, baked), expected) in scene.set().bends().zip(&written.bends).zip(&expected) {
+            let (deviation, bend_name) = (expected.compare(baked), scene.name(bend).unwrap());
+            assert!(baked.copies > 0 && deviation.is_within_tolerance(), "{name}: {bend_name}: {deviation}");
+            assert_eq!(scene.set().warnings(bend).unwrap(), [], "{name}: {bend_name}");
+        }
+    }
+}
+
+#[test]
+fn the_gallery_bakes_without_warnings() {
+    check_gallery(Backend::Cpu);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn the_gallery_bakes_on_the_gpu() {
+    check_gallery(Backend::Gpu);
+}
+
+#[test]
+fn a_tube_needs_no_file_and_slices_itself() {
+    let folder = Folder::new();
+    folder.write("arc.svg", r#"<svg xmlns="http://www.w3.org/2000/svg"><circle r="10"/></svg>"#);
+    let outcome = folder.run("bend tube --along arc.svg --radius 0.2 -o out.glb").succeeds();
+    assert!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+    let [tube] = &folder.glb("out.glb").primitives()[..] else { panic!("not one primitive") };
+    for corners in &tube.triangles {
+        let middle = tube.positions[corners[0]].midpoint(tube.positions[corners[1]]);
+        assert!(middle.distance(middle.with_y(0.0).normalize() * 10.0) < 0.21);
+    }
+    folder.run("bend vase.glb --along arc.svg --radius 0.2 -o out.glb").fails().says(&["--radius"]);
+}
+
+#[test]
+fn too_few_loops_are_named_with_their_remedy() {
+    let folder = Folder::new();
+    folder
+        .write("quad.obj", "v 0 0 0\nv 0 0 1\nv 1 0 1\nv 1 0 0\nf 1 2 3 4\n")
+        .write("turn.csv", "0,0\n10,3\n13,13\n");
+    folder.run("bend quad.obj --along turn.csv -o out.glb").succeeds().says(&["too few edge loops", "slice"]);
+    let sliced = folder.run("bend quad.obj --along turn.csv --slice 0.01 --uv 2 -o out.glb").succeeds();
+    assert!(!sliced.stderr.contains("warning"), "{}", sliced.stderr);
+    let glb = folder.glb("out.glb");
+    assert!(glb.primitives()[0].positions.len() > 20);
+    assert!((10.0..11.0).contains(&glb.attribute(0, "TEXCOORD_0").into_iter().fold(0.0, f64::max)));
+}
+
+#[test]
+fn caps_and_variants_each_get_a_node() {
+    let keys =
+        json!({ "name": "wall", "fill": "fit", "variants": ["tall"], "start_cap": "cap", "end_cap": "cap" });
+    let glb = Folder::new().bake(&boxes(keys));
+    assert_eq!(node_names(&glb), ["wall/cap", "wall/tile", "wall/tall", "wall/cap"]);
+    let extents =
+        glb.primitives().into_iter().flat_map(|primitive| bounds(primitive.positions).map(|corner| corner.x));
+    assert_near(&Vec::from_iter(extents), &[0.0, 0.5, 0.5, 9.5, 1.5, 8.5, 9.5, 10.0], 1e-5);
+}
+
+#[test]
+fn chunks_are_numbered_and_scatter_is_in_degrees() {
+    let keys =
+        json!({ "fill": "fit", "chunk": 4, "rigid": true, "scatter": { "turn": [5, 0, 0] }, "seed": 3 });
+    let glb = Folder::new().bake(&boxes(keys));
+    assert_eq!(node_names(&glb), ["tile/1", "tile/2", "tile/3"]);
+    let tilts =
+        glb.primitives().into_iter().flat_map(|primitive| primitive.normals).filter(|normal| normal.y > 0.5);
+    assert!(
+        (2.0..=5.0)
+            .contains(&tilts.map(|normal| normal.angle_between(DVec3::Y).to_degrees()).fold(0.0, f64::max))
+    );
+}
+
+#[test]
+fn keys_that_do_not_apply_are_refused() {
+    let refuse = |scene: Value, phrase: &str| {
+        Folder::new()
+            .write("scene.json", scene.to_string())
+            .run("bake scene.json -o out.glb")
+            .fails()
+            .says(&[phrase]);
+    };
+    for (keys, phrase) in [
+        (json!({ "scatter": { "scale": 0.1 } }), "only rigid copies"),
+        (json!({ "order": "random" }), "variants"),
+        (json!({ "variants": ["tal"] }), "did you mean \"tall\""),
+        (json!({ "slice": 0 }), "slice tolerance"),
+        (json!({ "chunk": 1e-9 }), "longer chunks"),
+        (json!({ "uv": { "every": 0 } }), "repeats"),
+        (json!({ "fill": "fit", "count": 1e12, "variants": ["tall"] }), "limit"),
+    ] {
+        refuse(boxes(keys), phrase);
+    }
+    for (mesh, phrase) in [
+        (json!({}), "either a \"file\" or \"extrude\""),
+        (json!({ "extrude": {} }), "either a \"shape\" or \"points\""),
+        (json!({ "extrude": { "shape": "box", "radius": 1 } }), "radius applies only to a tube"),
+        (json!({ "extrude": { "shape": "tube", "sides": 2 } }), "number of sides"),
+        (json!({ "extrude": { "points": [[0, 0], [1, 0], [0, 1]], "smooth": [3] } }), "point 3"),
+        (json!({ "extrude": { "shape": "box", "color": [255, 0, 0] } }), "from 0 to 1"),
+    ] {
+        let mut scene = boxes(json!({}));
+        scene["meshes"]["tile"] = mesh;
+        refuse(scene, phrase);
+    }
+}
