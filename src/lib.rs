@@ -1,4 +1,70 @@
 //! Bends any mesh along a spline, in a compute shader or on the CPU.
+//!
+//! A [`Mesh`] lies along +X. A [`Spline`] is nodes joined by Bézier curves. A [`Bend`] says how
+//! copies of the one cover the other. Space is right-handed and Y-up, and angles are radians.
+//!
+//! # Baking
+//!
+//! ```
+//! use splinebend::{Bend, Fill, Mesh, Node, Profile, Spline, bake};
+//!
+//! let tile = Mesh::new(Profile::cuboid(2.0, 0.2).extrude()?)?;
+//! let road = Spline::new([[0.0, 0.0, 0.0], [6.0, 0.0, 8.0]].map(Node::new))?;
+//! let baked = bake(&tile, &road, Bend::new(Fill::Fit { count: None }))?;
+//! assert_eq!(baked.copies, 10);
+//! # Ok::<(), splinebend::Error>(())
+//! ```
+//!
+//! # Bending every frame
+//!
+//! Keep meshes, splines and bends in a [`BendSet`], and let a `Pool` or `Bender` from the module for
+//! your version of wgpu follow it. A [`CpuBender`] does the same without a GPU.
+//!
+//! ```
+//! # #[cfg(feature = "wgpu-30")]
+//! # mod example {
+//! use splinebend::wgpu_30::{Pool, wgpu};
+//! use splinebend::{BendSet, Result};
+//!
+//! fn frame(
+//!     set: &BendSet,
+//!     pool: &mut Pool,
+//!     encoder: &mut wgpu::CommandEncoder,
+//!     (pass, pipeline): (&wgpu::RenderPassDescriptor, &wgpu::RenderPipeline),
+//! ) -> Result<()> {
+//!     pool.update(set, encoder)?;
+//!     let mut pass = encoder.begin_render_pass(pass);
+//!     pass.set_pipeline(pipeline);
+//!     pool.draws().for_each(|draw| draw.record(&mut pass, 0..1));
+//!     Ok(())
+//! }
+//! # }
+//! ```
+//!
+//! # Checking a back end
+//!
+//! ```
+//! # use splinebend::*;
+//! # let mesh = Mesh::new(Profile::tube(0.5, 12)?.extrude()?)?.sliced(20)?;
+//! # let spline = Spline::new([[0.0, 0.0, 0.0], [4.0, 1.0, 3.0], [2.0, 0.0, 8.0]].map(Node::new))?;
+//! # let backend = Backend::Cpu;
+//! let expected = Baker::new(Backend::Reference)?.bake(&mesh, &spline, Bend::default())?;
+//! let found = Baker::new(backend)?.bake(&mesh, &spline, Bend::default())?;
+//! let deviation = expected.compare(&found);
+//! assert!(deviation.is_within_tolerance(), "{deviation}");
+//! # Ok::<(), Error>(())
+//! ```
+//!
+//! # Features
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `wgpu-29`, `wgpu-30`, `wgpu-31` | the module of that name, for embedding |
+//! | `headless` | [`Backend::Gpu`], on wgpu 30 |
+//! | `rayon` | threads for the CPU path |
+//! | `io` | the `io` module: scene files, glTF, OBJ, CSV and Godot curves |
+//! | `fbx`, `meshopt`, `svg`, `textures`, `unity` | more formats for `io` |
+//! | `cli` (default) | the `splinebend` command, and all of the above but wgpu 29 and 31 |
 
 mod bake;
 mod bend;
@@ -27,3 +93,11 @@ pub use gpu::versions::wgpu_30;
 pub use gpu::versions::wgpu_31;
 pub use mesh::{Axis, Mesh, MeshData, MeshOptions, Primitive, Profile, ProfilePoint};
 pub use spline::{Compat, Frame, Node, Spline, SplineOptions, Station};
+
+/// Makes the manual's snippets doctests.
+#[cfg(all(doctest, feature = "headless"))]
+#[doc = include_str!("../README.md")]
+#[doc = include_str!("../docs/geometry.md")]
+#[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/modelling.md")]
+struct Manual;
