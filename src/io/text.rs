@@ -37,3 +37,9 @@ pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
 pub(super) fn line_at(text: &str, offset: usize) -> usize {
     1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
+
+/// A name from a file, cut to a length that no real one reaches. It is copied for each part or path
+/// that bears it, so a long one would let a small file take a great deal of memory.
+pub(super) fn name(text: &str) -> String {
+    text.chars().take(255).collect()
+}

@@ -159,3 +159,14 @@ fn a_distant_obj_keeps_its_precision() {
             .contains("\nv 5000001.1250000 2.0000000 0.0000000\n")
     );
 }
+
+#[test]
+fn vertices_along_a_straight_edge_stay_since_they_let_it_bend() {
+    let folder = Folder::new();
+    let points = [[0, 0], [1, 0], [2, 0], [3, 0], [3, 1], [2, 1], [1, 1], [0, 1]];
+    let vertices = points.map(|[x, y]| format!("v {x} {y} 0\n")).concat();
+    folder.write("a.obj", vertices + "f 1 2 3 4 5 6 7 8").straighten("a.obj", "").succeeds();
+    let strip = &folder.glb("out.glb").primitives()[0];
+    assert_eq!((strip.positions.len(), strip.triangles.len()), (8, 6));
+    assert!(strip.face_normals().all(|normal| normal.z > 0.5));
+}

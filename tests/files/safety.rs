@@ -6,7 +6,7 @@ use serde_json::json;
 use splinebend::io::{ErrorKind, replace_file};
 
 use crate::gltf::Gltf;
-use crate::support::{Folder, image_of, scene_of};
+use crate::support::{Folder, Paths, image_of, scene_of};
 
 #[test]
 fn an_absurd_result_is_refused_by_every_command() {
@@ -129,4 +129,10 @@ fn names_stay_text() {
     let word = "../x_v_9_9_9__mtllib_evil__[2J__";
     let named: Vec<_> = text.lines().filter_map(|line| line.strip_suffix(word)).collect();
     assert_eq!((named, text.matches("evil").count()), (vec!["o ", "g ", "usemtl ", "newmtl "], 4));
+}
+
+#[test]
+fn a_long_name_is_not_copied_whole_for_each_path() {
+    let drawing = format!(r#"<svg><path id="{}" d="M0 0h1M0 1h1"/></svg>"#, "n".repeat(100_000));
+    assert_eq!(Paths::of("a.svg", drawing).names[1], format!("all/{}", "n".repeat(255)));
 }

@@ -157,7 +157,7 @@ fn add_instance(
             leave_out(&if is_skin { "skins".into() } else { format!("the values of {name:?}") });
         }
         part.transform(instance.transform);
-        model.push(name.cloned(), primitive.material, part)?;
+        model.push(name.map(|name| text::name(name)), primitive.material, part)?;
     }
     Ok(())
 }

@@ -64,8 +64,8 @@ impl Reader<'_> {
         let mut current = None;
         for_each_statement(text, |keyword, rest| {
             if keyword == "newmtl" {
-                current = self.materials.get_index_of(rest);
-                self.defined.insert(rest.into());
+                current = self.materials.get_index_of(&text::name(rest));
+                self.defined.insert(text::name(rest));
             }
             current.map_or(Ok(()), |material| self.set(material, keyword, rest, folder))
         })

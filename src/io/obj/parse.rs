@@ -5,7 +5,7 @@ use std::ops::Range;
 use indexmap::IndexSet;
 
 use crate::io::limits::{MESH_TRIANGLES, MESH_VERTICES};
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, text};
 
 /// Statements that change nothing we keep.
 const IGNORED: [&str; 8] =
@@ -125,7 +125,7 @@ impl Obj {
     }
 
     fn add(&mut self, keyword: &str, rest: &str, state: &mut State) -> Result<()> {
-        let name = || Some(rest.to_owned()).filter(|name| !name.is_empty());
+        let name = || Some(text::name(rest)).filter(|name| !name.is_empty());
         match keyword {
             "v" => self.add_position(rest)?,
             "vt" => self.uvs.push(numbers(rest, 1)?.0.map(|value| value as f32)),
@@ -139,7 +139,7 @@ impl Obj {
             "o" => (state.object, state.group.name, state.group_index) = (name(), name(), None),
             "g" => (state.group.name, state.group_index) = (name().or(state.object.clone()), None),
             "usemtl" => (state.group.material, state.group_index) = (name(), None),
-            "mtllib" => self.libraries.extend(name()),
+            "mtllib" => self.libraries.extend((!rest.is_empty()).then(|| rest.to_owned())),
             _ if IGNORED.contains(&keyword) || self.unread.len() >= 8 => {}
             _ => drop(self.unread.insert(keyword.chars().take(16).collect())),
         }

@@ -8,7 +8,7 @@ use yaml_rust2::parser::{Event, Parser};
 
 use super::{Note, Route};
 use crate::io::limits::NODES;
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, text};
 use crate::{Compat, Node, SplineOptions};
 
 // Unity's numbers for its classes.
@@ -75,7 +75,7 @@ fn spline(fields: &Value, hierarchy: &Hierarchy, note: &mut Note) -> Result<Opti
         return Ok(None);
     }
     let owner = reference(&fields["m_GameObject"]);
-    let name = hierarchy.object(owner)?.fields()?["m_Name"].as_str().map(String::from);
+    let name = hierarchy.object(owner)?.fields()?["m_Name"].as_str().map(text::name);
     let mut note = |what: &str| note(format!("spline {:?}: {what}", name.as_deref().unwrap_or_default()));
     let read =
         |(index, stored)| node(stored, &mut note).map_err(|error| error.in_item(format!("node {index}")));

@@ -75,7 +75,9 @@ impl Builder {
                 self.take_materials(model)
             }
             _ => {
-                return Err(Error::invalid("a mesh takes either a \"file\" or \"extrude\"; give one of them"));
+                return Err(Error::invalid(
+                    "a mesh takes either a \"file\" or \"extrude\"; give one of them",
+                ));
             }
         };
         self.source_vertices += data.positions.len();

@@ -100,7 +100,7 @@ impl<'a> Walk<'a, '_> {
                 for nodes in shapes::outline(element, context.viewport)? {
                     self.work += nodes.len();
                     NODES.check(self.work)?;
-                    let mut route = Route::new(context.name.map(String::from), nodes);
+                    let mut route = Route::new(context.name.map(text::name), nodes);
                     route.transform(transform);
                     self.routes.push(route);
                 }
