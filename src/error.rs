@@ -5,7 +5,7 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What was wrong with a call. The message names the item and the remedy.
 ///
-/// A call that fails changes nothing and records nothing.
+/// A call that fails records nothing, and changes nothing unless the device has failed.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]

@@ -7,7 +7,7 @@
 use glam::{Vec2, Vec3A, Vec4};
 
 use super::BendView;
-use super::fill::Placement;
+use super::fill::{Placement, unit};
 use super::sample::Sample;
 use crate::mesh::Cells;
 
@@ -20,6 +20,9 @@ const ANGLE_TOLERANCE: f32 = 1e-3;
 
 /// A blended quaternion is not of unit length, and normals must be to 5e-4.
 const ROTATION_TOLERANCE: f32 = 4e-4;
+
+/// Radians in one cell. Knots a whole turn apart look alike, so their differences cannot tell.
+const MAX_TURN: f32 = 0.5;
 
 /// Sets `exact` on the knot of each cell that cannot be blended.
 pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &Cells, knots: &mut [Sample]) {
@@ -47,9 +50,11 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
         before = after;
     }
 
-    let mut smooth_until = f64::NEG_INFINITY;
+    let (mut smooth_until, span) = (f64::NEG_INFINITY, unit(view.mesh.span_length()));
     for cell in 0..knots.len() - 1 {
         let [from, to] = [cell, cell + 1].map(|knot| placement.unwrapped_distance(share(knot)));
+        let turn = Vec3A::from(knots[cell].spin).length() * ((share(cell + 1) - share(cell)) * span) as f32;
+        knots[cell].exact |= u32::from(turn > MAX_TURN);
         if to >= smooth_until {
             smooth_until = view.table.smooth_until(from);
             knots[cell].exact |= u32::from(to >= smooth_until);

@@ -99,6 +99,16 @@ impl<'a> Placements<'a> {
         }
     }
 
+    /// How many tiles the whole interval has, whichever bends fill them.
+    pub fn all_tiles(&self) -> u64 {
+        if !self.bend.per_curve {
+            return self.interval.tiles;
+        }
+        (0..self.table.curves.len())
+            .map(|curve| self.curve_interval(curve).tiles)
+            .fold(0, u64::saturating_add)
+    }
+
     /// Passes over `count` copies.
     #[inline]
     pub fn advance(&mut self, count: u64) {
@@ -214,7 +224,7 @@ impl<'a> Placements<'a> {
 
     #[inline]
     fn is_lap(&self, length: f64) -> bool {
-        self.table.options.closed && (length - self.table.length).abs() <= 1.5e-7 * self.table.length
+        self.table.options.closed && (length - self.table.length).abs() < 1.5e-7 * self.table.length
     }
 }
 

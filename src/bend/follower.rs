@@ -4,6 +4,7 @@ use glam::DVec3;
 use slotmap::{DefaultKey, SecondaryMap};
 
 use super::set::{Handle, Revisions};
+use super::tiling::Role;
 use super::{BendId, BendSet, UvAxis};
 use crate::error::{Error, Result};
 
@@ -46,6 +47,8 @@ pub(crate) struct Change {
     pub revisions: Revisions,
     pub copies: u32,
     pub vertices: u32,
+    /// Of the whole tiling. When this changes every tile jumps, even in a bend that keeps its copies.
+    tiles: u64,
     pub origin: DVec3,
     /// The texture coordinate that follows distance.
     pub uv: Option<UvAxis>,
@@ -161,11 +164,14 @@ impl<T> Follower<T> {
             let (_, _, settings) = set.bend(bend)?;
             let (origin, uv) =
                 (settings.origin.map_or(DVec3::ZERO, DVec3::from), settings.uv.map(|uv| uv.axis));
+            let is_part = settings.role != Role::default();
+            let tiles = if is_part { set.view(bend)?.placements().all_tiles() } else { 0 };
             let continues = |old: Change| {
-                (old.revisions.mesh, old.copies, old.origin, old.uv) == (revisions.mesh, copies, origin, uv)
+                (old.revisions.mesh, old.copies, old.tiles, old.origin, old.uv)
+                    == (revisions.mesh, copies, tiles, origin, uv)
             };
             let write = if entry.written.is_some_and(continues) { Write::Moved } else { Write::Fresh };
-            self.changes.push(Change { bend, write, revisions, copies, vertices, origin, uv });
+            self.changes.push(Change { bend, write, revisions, copies, vertices, tiles, origin, uv });
         }
         Ok(())
     }

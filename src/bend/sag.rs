@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 
-use super::BendView;
 use super::fill::Placement;
 use super::posture::Posture;
+use super::{BendView, FEWER_VERTICES};
 use crate::error::{Result, check_size};
-use crate::mesh::{FEWER_SLICES, Mesh};
+use crate::mesh::{FEWER_SLICES, MAX_VERTICES, Mesh};
 use crate::spline::Side;
 
 /// Places at which an edge is compared with the bend, besides the nodes that it passes.
@@ -20,8 +20,15 @@ const MAX_COMPARISONS: u64 = 1 << 22;
 
 impl BendView<'_> {
     /// The furthest that a surface whose edges run from `low` to `high` along a copy is from the
-    /// true bend. `breadth` is the most that one of its triangles reaches in Y and Z.
-    pub(super) fn sag(&self, placement: &Placement, [low, high]: [f64; 2], breadth: DVec2) -> f64 {
+    /// true bend. `breadth` is the most that one of its triangles reaches in Y and Z. The search
+    /// stops once it has found more than `enough`.
+    pub(super) fn sag(
+        &self,
+        placement: &Placement,
+        [low, high]: [f64; 2],
+        breadth: DVec2,
+        enough: f64,
+    ) -> f64 {
         let [from, to] = [low, high].map(|share| placement.unwrapped_distance(share));
         // Just inside, so that a corner at either end counts as on the edge's own leg.
         let inset = (4e-7 * self.table.length).min((to - from) / 4.0);
@@ -35,12 +42,20 @@ impl BendView<'_> {
 
         let evenly = (1..PROBES).map(|probe| from + (to - from) * f64::from(probe) / f64::from(PROBES));
         let mut worst = 0.0_f64;
-        for distance in evenly.chain(self.table.nodes_between(from, to).take(4 * PROBES as usize)) {
+        for distance in evenly.chain(self.table.nodes_between(from, to)) {
             let (weight, truth) = ((distance - from) / (to - from), posture(distance));
+            // After half a turn an edge runs through the axis, though whole turns can hide that from the probes.
+            let is_wound = truth.pose.spin.x.abs() * (to - from) > std::f64::consts::PI;
             for point in outlines.at(low + (high - low) * weight).iter().map(|point| point.as_dvec2()) {
-                worst = worst.max(
-                    truth.place(point).distance_squared(first.place(point).lerp(last.place(point), weight)),
-                );
+                let placed = truth.place(point);
+                if is_wound {
+                    worst = worst.max(placed.distance_squared(truth.pose.center));
+                }
+                worst =
+                    worst.max(placed.distance_squared(first.place(point).lerp(last.place(point), weight)));
+            }
+            if worst > enough * enough {
+                break;
             }
         }
         worst.sqrt() + warp(&first, &last, breadth)
@@ -58,18 +73,20 @@ impl BendView<'_> {
             comparisons = comparisons.saturating_add(more);
             check_size("copies times slices", comparisons, MAX_COMPARISONS, FEWER_SLICES)
         };
+        check_size("the sliced bend's vertex count", self.vertex_count(), MAX_VERTICES, FEWER_VERTICES)?;
         count(copies)?;
 
         let mut cuts = self.corner_shares(tolerance);
         let mut ends: Vec<f64> = outlines.loops().iter().chain(&cuts).copied().collect();
         ends.sort_by(f64::total_cmp);
         let mut pending: Vec<[f64; 2]> = ends.windows(2).map(|pair| [pair[0], pair[1]]).collect();
+        let allowed = PROBE_MARGIN * tolerance;
         while let Some([low, high]) = pending.pop() {
-            count(copies)?;
             let sags = |placement: Placement| {
-                self.sag(&placement, [low, high], outlines.breadth()) > PROBE_MARGIN * tolerance
+                self.sag(&placement, [low, high], outlines.breadth(), allowed) > allowed
             };
             if high - low > MIN_SLICE && self.placements().any(sags) {
+                count(2 * copies)?;
                 let middle = low.midpoint(high);
                 pending.extend([[low, middle], [middle, high]]);
             } else if outlines.longest(low, high).iter().any(|[start, end]| end - start > high - low) {

@@ -51,14 +51,20 @@ impl Bend {
     ) -> Result<impl Iterator<Item = [[f32; 4]; 4]> + 'a> {
         let view = BendView::checked(mesh, spline, self, DVec3::ZERO)?;
         check_size("the number of copies", view.placements().remaining(), MAX_VERTICES, FEWER_VERTICES)?;
-        let middle = mesh.span()[0] + unit(mesh.span_length()) / 2.0;
+        let start = mesh.span()[0];
         Ok(view.placements().map(move |placement| {
-            let (posture, _) = view.rigid_posture(&placement);
+            let (posture, length) = view.rigid_posture(&placement);
+            // A flat mesh has no length to stretch, and its matrix must still have an inverse.
+            let stretch =
+                if mesh.span_length() == 0.0 && posture.stretch == 0.0 { 1.0 } else { posture.stretch };
             let (pose, scale) =
-                (posture.pose, DVec3::new(posture.stretch, posture.pose.scale.y, posture.pose.scale.x));
-            let placed =
-                DMat4::from_scale_rotation_translation(scale, pose.rotation, pose.center - view.origin);
-            (placed * DMat4::from_translation(DVec3::X * -middle)).as_mat4().to_cols_array_2d()
+                (posture.pose, DVec3::new(stretch, posture.pose.scale.y, posture.pose.scale.x));
+            let placed = DMat4::from_scale_rotation_translation(
+                scale,
+                pose.rotation,
+                pose.center - length / 2.0 - view.origin,
+            );
+            (placed * DMat4::from_translation(DVec3::X * -start)).as_mat4().to_cols_array_2d()
         }))
     }
 
@@ -73,18 +79,14 @@ impl Bend {
         for placement in view.placements() {
             if !(start..=start + length * (1.0 + 1e-6)).contains(&placement.to) {
                 firsts.push(placement.place);
+                check_chunks(firsts.len() as u64)?;
                 start = placement.from;
             }
             longest = longest.max(placement.to - placement.from);
         }
         let parts =
             if mesh.data().indices.is_empty() { 1.0 } else { (longest / length - 1e-6).ceil().max(1.0) };
-        check_size(
-            "the number of chunks",
-            (parts * firsts.len() as f64) as u64,
-            MAX_CHUNKS,
-            "use longer chunks",
-        )?;
+        check_chunks((parts * firsts.len() as f64) as u64)?;
         let meshes = if parts > 1.0 { mesh.parted(parts as usize) } else { vec![mesh.clone()] };
 
         let ends = firsts.iter().skip(1).copied().chain([self.role.places[1]]);
@@ -94,6 +96,10 @@ impl Bend {
             .map(|(&first, end)| Self { role: Role { places: [first, end], ..self.role }, ..*self });
         Ok(bends.flat_map(|bend| meshes.iter().map(move |mesh| (mesh.clone(), bend))).collect())
     }
+}
+
+fn check_chunks(count: u64) -> Result<()> {
+    check_size("the number of chunks", count, MAX_CHUNKS, "use longer chunks")
 }
 
 fn check_distance(item: &str, value: f64) -> Result<()> {

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3};
 
 use super::BendView;
 use super::fill::Placement;
-use crate::spline::{Frame, Pose, Side};
+use crate::spline::{Frame, PARALLEL_SINE, Pose, Side};
 
 /// The sine of 5°: an up vector nearer the tangent than this steers the frame unsteadily.
 const UNSTABLE_SINE: f64 = 0.087_155_742_747_658_17;
@@ -54,7 +54,7 @@ impl fmt::Display for Warning {
             }
             WarningKind::UnstableUp => (
                 "the up vector lies along the spline or vanishes, so the frame is unstable",
-                "give the nodes there an up that points across the spline, or use the minimal-twist frame",
+                "state an up that points across the spline; with the minimal-twist frame, only the first node needs one",
             ),
             WarningKind::InsideOut => (
                 "one negative scale turns the surface inside out",
@@ -140,7 +140,7 @@ impl BendView<'_> {
             self.placements().step_by(copies.div_ceil(EDGES_TO_TRY) as usize).filter(|_| !self.bend.rigid);
         let strays = |(placement, &edge): (Placement, &[f64; 2])| {
             let [start, end] = edge.map(|share| placement.unwrapped_distance(share));
-            let deviation = self.sag(&placement, edge, DVec2::ZERO);
+            let deviation = self.sag(&placement, edge, DVec2::ZERO, f64::INFINITY);
             (deviation > MAX_SAG * (end - start)).then_some(Warning {
                 kind: WarningKind::TooFewLoops,
                 start,
@@ -159,18 +159,20 @@ impl BendView<'_> {
             })
     }
 
-    /// Checks the up vectors that nodes state for a minimal-twist frame. The default up is left
-    /// out: it has a fallback, and this frame is the remedy for a rope that hangs.
+    /// Checks the up vectors that a minimal-twist frame uses: the first node's, and the pins.
     fn probe_pins(&self, findings: &mut Findings) {
         if self.table.options.compat.is_some() || self.table.options.frame != Frame::MinimalTwist {
             return;
         }
         let distances = std::iter::once(0.0).chain(self.table.curves.iter().map(|curve| curve.distance[1]));
-        for (up, distance) in
-            self.spline.nodes().iter().zip(distances).filter_map(|(node, at)| Some((node.up?, at)))
-        {
-            let tangent = self.table.pose(distance, Side::After).rotation * DVec3::X;
-            findings.probe(WarningKind::UnstableUp, distance, is_along(up.into(), tangent));
+        let nodes = self.spline.nodes().iter().zip(distances).enumerate();
+        for (_, (node, distance)) in nodes.filter(|(index, (node, _))| *index == 0 || node.up.is_some()) {
+            let pose = self.table.pose(distance, Side::After);
+            let tangent = pose.corner.map_or(pose.rotation * DVec3::X, |[_, after]| after);
+            let up = node.up.map_or(DVec3::Y, DVec3::from);
+            // A spline that starts exactly vertical, as a pole does, has a frame that is well defined.
+            let is_pole = node.up.is_none() && up.cross(tangent).length() < f64::from(PARALLEL_SINE);
+            findings.probe(WarningKind::UnstableUp, distance, is_along(up, tangent) && !is_pole);
             findings.open.clear();
         }
     }

@@ -87,18 +87,23 @@ impl<B: Clone + Eq> Plan<B> {
         self.limits.binding_bytes as usize / size_of::<Sample>()
     }
 
+    /// A copy's samples must lie in one page.
+    #[inline]
+    pub fn check_page_holds(&self, samples: usize) -> Result<()> {
+        check_size(
+            "the samples of one copy",
+            samples as u64,
+            self.page_capacity() as u64,
+            "split the mesh, or bend it on the CPU",
+        )
+    }
+
     /// Puts the samples from `first` on in one page, and returns where they start in it.
     #[inline]
     pub fn page_samples(&mut self, first: usize) -> Result<u32> {
-        let (count, capacity) = ((self.samples.len() - first) as u64, self.page_capacity());
-        check_size(
-            "the samples of one copy",
-            count,
-            capacity as u64,
-            "split the mesh, or bend it on the CPU",
-        )?;
+        self.check_page_holds(self.samples.len() - first)?;
         let page_start = self.page_starts[self.page_starts.len() - 1];
-        if self.samples.len() - page_start <= capacity {
+        if self.samples.len() - page_start <= self.page_capacity() {
             return Ok((first - page_start) as u32);
         }
         self.page_starts.push(first);

@@ -92,6 +92,7 @@ impl<D: Driver> Pool<D> {
     }
 
     fn check_fits(&self, set: &BendSet, change: &Change) -> Result<()> {
+        self.recorder.check_samples_fit(set, change)?;
         if change.write != Write::Fresh {
             return Ok(());
         }

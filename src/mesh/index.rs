@@ -91,11 +91,11 @@ impl SampleIndex {
             (_, true) => 1.0,
             _ => (x - start) / unit,
         };
-        Self::from_shares(coordinates.iter().map(|&x| share(x)))
+        Self::from_shares(coordinates.iter().map(|&x| share(x)), true)
     }
 
     /// Indexes vertices by their places along the span.
-    pub fn from_shares(shares: impl Iterator<Item = f64>) -> Self {
+    pub fn from_shares(shares: impl Iterator<Item = f64>, may_blend: bool) -> Self {
         let mut sorted: Vec<(f64, u32)> = shares.zip(0..).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -110,7 +110,7 @@ impl SampleIndex {
             groups.push(first.midpoint(members[count - 1].0));
         }
 
-        let is_scan = groups.len() >= MIN_GROUPS_TO_BLEND && words.len() < LANES * groups.len();
+        let is_scan = may_blend && groups.len() >= MIN_GROUPS_TO_BLEND && words.len() < LANES * groups.len();
         let cells = is_scan.then(|| gather_cells(&groups, &mut words));
         Self { groups: Shares::new(groups), words, cells }
     }

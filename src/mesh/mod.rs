@@ -72,8 +72,8 @@ impl Mesh {
     }
 
     /// Other data that is already transformed, given each vertex's place along this mesh's span.
-    fn with_same_span(&self, data: MeshData, shares: &[f64]) -> Self {
-        Self::assemble(data, self.span(), SampleIndex::from_shares(shares.iter().copied()))
+    fn with_same_span(&self, data: MeshData, shares: &[f64], may_blend: bool) -> Self {
+        Self::assemble(data, self.span(), SampleIndex::from_shares(shares.iter().copied(), may_blend))
     }
 
     fn assemble(data: MeshData, span: [f64; 2], index: SampleIndex) -> Self {

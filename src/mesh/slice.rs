@@ -48,7 +48,7 @@ impl Mesh {
             let indices = start..slicer.data.indices.len() as u32;
             slicer.data.primitives.push(Primitive::new(indices, primitive.material));
         }
-        Ok(self.with_same_span(slicer.data, &slicer.shares))
+        Ok(self.with_same_span(slicer.data, &slicer.shares, true))
     }
 
     /// The mesh's triangles dealt into `count` equal lengths by their centres; those that get none
@@ -79,7 +79,8 @@ impl Mesh {
                 data.primitives.push(Primitive::new(start..data.indices.len() as u32, primitive.material));
             }
             let shares: Vec<f64> = kept.iter().map(|&vertex| index.share_of(vertex as usize)).collect();
-            (!kept.is_empty()).then(|| self.with_same_span(data, &shares))
+            // Two parts would blend a vertex that they share between different knots, and crack.
+            (!kept.is_empty()).then(|| self.with_same_span(data, &shares, false))
         };
         parts.iter().filter_map(mesh).collect()
     }

@@ -3,7 +3,7 @@
 use glam::{DQuat, DVec3, Mat3A, Quat, Vec3A, Vec4};
 
 /// An up vector whose angle to the tangent has a smaller sine gives no direction.
-pub(super) const PARALLEL_SINE: f32 = 1e-6;
+pub(crate) const PARALLEL_SINE: f32 = 1e-6;
 /// In the `up` frame, an up vector is ignored where its part across the tangent is a smaller share
 /// of it than this, since that part would be mostly rounding error.
 pub(super) const MIN_UP_SHARE: f64 = 1e-4;

@@ -14,6 +14,7 @@ mod walk;
 use std::fmt;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+pub(crate) use frame::PARALLEL_SINE;
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use pose::{Pose, Side};
 pub use query::Station;

@@ -202,7 +202,8 @@ impl Table {
     /// Reaches the correction `wanted`, give or take whole turns, evenly between a pin and `node`.
     fn spread(&mut self, from: Pin, node: usize, wanted: f64) -> Pin {
         let miss = wanted - from.correction;
-        let miss = miss - TAU * (miss / TAU).round();
+        // A miss of half a turn, as of an upside-down pin, must not take its sign from rounding.
+        let miss = miss - TAU * ((miss - 1e-4) / TAU).round();
         let curves = &mut self.curves[from.node..node];
         if let (Some(first), Some(last)) = (curves.first(), curves.last()) {
             let (start, length) = (first.distance[0], last.distance[1] - first.distance[0]);
@@ -269,7 +270,12 @@ impl Table {
 
     /// Rising distances strictly between `from` and `to`, close enough to follow the frame's turning.
     pub fn probes(&self, from: f64, to: f64) -> impl Iterator<Item = f64> + '_ {
-        let steps = if self.options.compat.is_some() { 120 } else { 32 };
+        // A path of very many nodes bends little between any two of them.
+        let steps = if self.options.compat.is_some() {
+            120
+        } else {
+            ((1 << 18) / self.stops.len().max(1)).clamp(4, 32) as u32
+        };
         let within = move |(stop, laps): (&Stop, f64)| {
             let (start, length) = (laps + stop.start, stop.end - stop.start);
             (0..steps).map(move |step| start + length * f64::from(step) / f64::from(steps))

@@ -7,7 +7,11 @@ use splinebend::{Backend, Bend, BendSet, Mesh, MeshData, Node, Spline};
 use crate::support::oracle::Oracle;
 use crate::support::*;
 
-on_every_backend!(random_splines_match_brute_force, cusps_and_extremes_stay_finite);
+on_every_backend!(
+    random_splines_match_brute_force,
+    cusps_and_extremes_stay_finite,
+    blending_loses_no_whole_turns
+);
 
 fn random_splines_match_brute_force(backend: Backend) {
     // Each station is a point on the spline with a normal along it, and a point one unit above.
@@ -137,4 +141,25 @@ fn the_bounds_of_a_torus_are_within_a_thousandth() {
     assert_near(Vec3::from(set.bounds(id).unwrap().unwrap().max), DVec3::new(7.0, 2.0, 7.0), 7e-3);
     *set.spline_mut(spline).unwrap() = circle(6.0, Default::default());
     assert_near(Vec3::from(set.bounds(id).unwrap().unwrap().min), DVec3::new(-8.0, -2.0, -8.0), 8e-3);
+}
+
+fn blending_loses_no_whole_turns(backend: Backend) {
+    let (mesh, mut spline) = (tube(1025, 3, 1.0, 0.5), line(50.0));
+    spline.set_options(spline.options().with_twist(32.0 * std::f64::consts::TAU)).unwrap();
+    let deviation = bake(Backend::Reference, &mesh, &spline, Bend::default()).compare(&bake(
+        backend,
+        &mesh,
+        &spline,
+        Bend::default(),
+    ));
+    assert!(deviation.is_within_tolerance(), "{deviation}");
+}
+
+#[test]
+fn an_upside_down_pin_is_always_reached_the_same_way_round() {
+    for step in 0..100 {
+        let end = Node::new([10.0, 2.0 + f64::from(step) / 100.0, 3.0]).with_up([0.0, -1.0, 0.0]);
+        let spline = Spline::new([Node::new([0.0; 3]), end]).unwrap();
+        assert!(spline.station_at(spline.length() / 2.0).unwrap().up[2] > 0.9, "step {step}");
+    }
 }

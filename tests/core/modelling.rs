@@ -241,3 +241,43 @@ fn chunks_are_the_whole(backend: Backend) {
         }
     }
 }
+
+#[test]
+fn chunks_of_a_scan_share_their_edges_exactly() {
+    let (mesh, spline) = (scan(1000, 20, 1.0, 0.1), circle(2.0, SplineOptions::default()));
+    let chunks = Bend::default().chunks(&mesh, &spline, 4.0).unwrap();
+    let bent = chunks.iter().flat_map(|(mesh, bend)| bake(Backend::Cpu, mesh, &spline, *bend).positions);
+    let distinct: std::collections::HashSet<_> = bent.map(|position| position.map(f32::to_bits)).collect();
+    // The last ring meets the first.
+    assert_eq!((chunks.len(), distinct.len()), (4, 999 * 20));
+}
+
+#[test]
+fn a_variant_shows_no_motion_when_the_tiles_are_recounted() {
+    let (mesh, bend) = Tiling::new([rod(1.0), rod(1.0)]).bends(Bend::new(FIT)).unwrap().remove(0);
+    let (mut set, mut bender, mut bytes) = (BendSet::new(), CpuBender::new(motion::layout()), [0; 240]);
+    let (mesh, spline) = (set.add_mesh(mesh), set.add_spline(line(1.0)));
+    let bend = set.add_bend(mesh, spline, bend).unwrap();
+    bender.set_target(&set, bend, 0..240).unwrap();
+    for length in [9.499, 9.501] {
+        *set.spline_mut(spline).unwrap() = line(length);
+        assert_eq!(bender.update(&set, &mut bytes).unwrap().vertices, 10);
+        assert!(bytes.chunks(24).all(|vertex| vertex[..12] == vertex[12..]));
+    }
+}
+
+#[test]
+fn degenerate_copies_stay_usable() {
+    let (flat, spline, bend) = (points(&[[5.0, 1.0, 0.0]]), line(3.0), Bend::default().with_start(2.0));
+    let transform = Mat4::from_cols_array_2d(&bend.transforms(&flat, &spline).unwrap().next().unwrap());
+    assert_eq!(
+        (transform.determinant(), transform.transform_point3(Vec3::new(5.0, 1.0, 0.0))),
+        (1.0, Vec3::new(2.0, 1.0, 0.0))
+    );
+
+    let collapsed =
+        Spline::with_options([Node::new([0.0; 3]); 2], SplineOptions::default().with_closed(true)).unwrap();
+    let bend = Bend::new(Fill::Repeat { gap: 20.0 }).with_slide(1.0).with_uv(DistanceUv::new(1.0));
+    let baked = bake(Backend::Cpu, &rod(0.001), &collapsed, bend);
+    assert!(baked.copies == 1 && baked.uvs.as_flattened().iter().all(|value| value.is_finite()));
+}

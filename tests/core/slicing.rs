@@ -148,3 +148,18 @@ fn a_tube_is_smooth_and_a_ribbon_faces_up() {
         Profile::ribbon(0.0).extrude().is_err() && Profile::tube(f32::NAN, 8).unwrap().extrude().is_err()
     );
 }
+
+#[test]
+fn whole_turns_and_late_nodes_are_not_missed() {
+    let reach = |spline: &Spline| {
+        let sliced = Bend::default().slice(&bar(1.0), spline, 0.01).unwrap();
+        let baked = bake(Backend::Cpu, &sliced, spline, Bend::default());
+        baked.positions.iter().map(|position| position[1]).fold(0.0, f32::max)
+    };
+    let mut twisted = line(20.0);
+    twisted.set_options(twisted.options().with_twist(8.0 * std::f64::consts::TAU)).unwrap();
+    assert!(reach(&twisted) > 0.7);
+    let node =
+        |i: u8| Node::new([10.0 * f64::from(i), 0.0, 0.0]).with_scale([if i == 70 { 5.0 } else { 1.0 }; 2]);
+    assert!(reach(&Spline::new((0..=100).map(node)).unwrap()) > 2.49);
+}

@@ -53,7 +53,18 @@ fn an_up_along_the_spline_is_unstable() {
     let found = warnings(road(1.0), rope(SplineOptions::default().with_frame(Frame::Up)), Bend::default());
     assert_one(&found, WarningKind::UnstableUp, [0.0, 4.0], 0.01);
     assert!(found[0].to_string().contains("minimal-twist"));
-    assert_eq!(warnings(road(1.0), rope(SplineOptions::default()), Bend::default()), []);
+    assert_one(
+        &warnings(road(1.0), rope(SplineOptions::default()), Bend::default()),
+        WarningKind::UnstableUp,
+        [0.0; 2],
+        0.0,
+    );
+    let pole = polyline(&[[0.0; 3], [0.0, 4.0, 0.0]], SplineOptions::default());
+    assert_eq!(warnings(road(1.0), pole, Bend::default()), []);
+
+    let mut corner = polyline(&[[0.0; 3], [10.0, 0.0, 0.0], [10.0, 10.0, 0.0]], SplineOptions::default());
+    corner.set_node(1, corner.nodes()[1].with_up([0.0, 1.0, 0.0])).unwrap();
+    assert_one(&warnings(road(1.0), corner, Bend::default()), WarningKind::UnstableUp, [10.0; 2], 1e-6);
 
     let pinned =
         Spline::new([Node::new([0.0; 3]), Node::new([3.0, 0.0, 0.0]).with_up([1.0, 0.01, 0.0])]).unwrap();

@@ -122,3 +122,16 @@ fn a_bend_too_large_for_a_buffer_is_refused_and_leaves_all_usable() {
     rig.update(&mut pool, &set);
     bends.iter().for_each(|&(_, bend)| rig.assert_drawn(&pool, &set, bend, &layout));
 }
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn a_copy_with_too_many_samples_is_refused_and_the_rest_still_draw() {
+    let rig = Rig::with_limits(|limits| limits.max_storage_buffer_binding_size = 4096);
+    let (layout, (mut set, bends)) = (VertexLayout::default(), crowd(1));
+    let mut pool = rig.pool(&layout);
+    rig.update(&mut pool, &set);
+    let mesh = set.add_mesh(tube(52, 3, 1.0, 1.0));
+    set.add_bend(mesh, bends[0].0, Bend::default()).unwrap();
+    assert!(matches!(rig.submit(|encoder| pool.update(&set, encoder)), Err(Error::TooLarge { needed: 52, .. })));
+    rig.assert_drawn(&pool, &set, bends[0].1, &layout);
+}
