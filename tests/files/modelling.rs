@@ -136,3 +136,15 @@ fn keys_that_do_not_apply_are_refused() {
         refuse(scene, phrase);
     }
 }
+
+#[test]
+fn a_chunk_leaves_out_the_primitives_that_it_has_nothing_of() {
+    let folder = Folder::new();
+    folder.write(
+        "two.obj",
+        "o a\nv 0 0 0\nv 0 0 1\nv 1 0 0\nf 1 2 3\no b\nv 3 0 0\nv 3 0 1\nv 4 0 0\nf 4 5 6\n",
+    );
+    folder.straighten("two.obj", "--chunk 2").succeeds();
+    let triangles = folder.glb("out.glb").primitives().into_iter().map(|primitive| primitive.triangles.len());
+    assert_eq!(Vec::from_iter(triangles), [1, 1]);
+}

@@ -28,7 +28,13 @@ impl SourcePart {
             };
             Self { label: label.clone(), material: primitive.material, vertices, indices }
         };
-        data.primitives.iter().zip(labels).map(part).collect()
+        // A chunk may have none of a primitive's triangles, and glTF allows no empty primitive.
+        data.primitives
+            .iter()
+            .zip(labels)
+            .filter(|(primitive, _)| !primitive.indices.is_empty())
+            .map(part)
+            .collect()
     }
 }
 
