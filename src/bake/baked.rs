@@ -76,8 +76,7 @@ impl Baked {
     /// each copy. Each primitive holds its triangles of all the copies.
     pub fn into_mesh_data(self) -> Result<MeshData> {
         let source = self.mesh.data();
-        let per_copy: u64 = source.primitives.iter().map(|primitive| primitive.indices.len() as u64).sum();
-        let count = per_copy.saturating_mul(self.copies as u64);
+        let count = source.drawn_index_count().saturating_mul(self.copies as u64);
         check_size("the number of baked indices", count, 8 * MAX_BAKED_VERTICES, FEWER_VERTICES)?;
         let mut data = MeshData {
             uv_sets: source.uv_sets.iter().map(|uvs| uvs.repeat(self.copies)).collect(),

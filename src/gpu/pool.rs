@@ -96,8 +96,11 @@ impl<D: Driver> Pool<D> {
         if change.write != Write::Fresh {
             return Ok(());
         }
-        let indices =
-            indices_per_copy(set.mesh(change.revisions.mesh_id)?).saturating_mul(change.copies.into());
+        let indices = set
+            .mesh(change.revisions.mesh_id)?
+            .data()
+            .drawn_index_count()
+            .saturating_mul(change.copies.into());
         check_size(
             "the bend's vertices in one buffer",
             change.vertices.into(),
@@ -169,7 +172,7 @@ impl<D: Driver> Pool<D> {
             let (id, revision) = (change.revisions.mesh_id, change.revisions.mesh);
             if !self.indices.contains_key(id.0.key) {
                 let (mesh, room) = (set.mesh(id)?.clone(), Allocation::default());
-                let per_copy = indices_per_copy(&mesh) as u32;
+                let per_copy = mesh.data().drawn_index_count() as u32;
                 self.indices.insert(
                     id.0.key,
                     SharedIndices { id, revision, mesh, per_copy, copies: 0, room, needed: 0 },
@@ -234,10 +237,6 @@ impl<D: Driver> Pool<D> {
     pub fn buffer_bytes(&self) -> u64 {
         self.vertex_pages.bytes() + self.index_pages.bytes()
     }
-}
-
-fn indices_per_copy(mesh: &Mesh) -> u64 {
-    mesh.data().primitives.iter().map(|primitive| primitive.indices.len() as u64).sum()
 }
 
 /// What has grown once is likely to grow again, so it gets half as much again as it needs.

@@ -123,13 +123,3 @@ fn append<T: Copy>(all: &mut Vec<T>, own: Vec<T>, added: &Range<usize>, padding:
         all.resize(added.end, padding);
     }
 }
-
-/// The different vertices among `corners`, in order, and each corner as an index into them.
-pub(super) fn compact<T: Copy + Ord>(corners: &[T]) -> (Vec<T>, Vec<u32>) {
-    let mut vertices = corners.to_vec();
-    vertices.sort_unstable();
-    vertices.dedup();
-    let indices =
-        corners.iter().map(|corner| vertices.partition_point(|vertex| vertex < corner) as u32).collect();
-    (vertices, indices)
-}

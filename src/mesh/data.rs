@@ -55,6 +55,11 @@ impl MeshData {
         &self.indices[primitive.indices.start as usize..primitive.indices.end as usize]
     }
 
+    /// The indices of all the primitives, which may overlap or leave some out.
+    pub(crate) fn drawn_index_count(&self) -> u64 {
+        self.primitives.iter().map(|primitive| primitive.indices.len() as u64).sum()
+    }
+
     /// Checks the arrays, and gives a mesh without primitives its one primitive.
     pub(crate) fn validated(mut self) -> Result<Self> {
         let vertices = self.positions.len();
@@ -103,4 +108,14 @@ fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], positions: u
     values.iter().enumerate().try_for_each(|(vertex, value)| {
         check_magnitude(&value.map(f64::from), MAX_COORDINATE, || format!("the {name} of vertex {vertex}"))
     })
+}
+
+/// The different vertices among `corners`, in order, and each corner as an index into them.
+pub(crate) fn compact<T: Copy + Ord>(corners: &[T]) -> (Vec<T>, Vec<u32>) {
+    let mut vertices = corners.to_vec();
+    vertices.sort_unstable();
+    vertices.dedup();
+    let indices =
+        corners.iter().map(|corner| vertices.partition_point(|vertex| vertex < corner) as u32).collect();
+    (vertices, indices)
 }

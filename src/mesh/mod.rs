@@ -14,7 +14,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use blocks::{Block, CHUNK_VERTICES, Chunk};
-pub(crate) use data::MAX_VERTICES;
+pub(crate) use data::{MAX_VERTICES, compact};
 pub use data::{MeshData, Primitive};
 use glam::Vec2;
 pub(crate) use index::{CELL_BITS, CELL_MASK, Cells, SampleIndex, Shares};

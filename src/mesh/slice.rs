@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 
-use super::{Mesh, MeshData, Primitive};
+use super::{Mesh, MeshData, Primitive, compact};
 use crate::error::{Error, Result, check_size};
 
 /// The most triangles that slicing may make.
@@ -67,16 +67,12 @@ impl Mesh {
             }
         }
         let mesh = |primitives: &Vec<Vec<u32>>| {
-            let mut kept = primitives.concat();
-            kept.sort_unstable();
-            kept.dedup();
-            let mut data = source.with_only(&kept);
+            let (kept, indices) = compact(&primitives.concat());
+            let (mut data, mut end) = (MeshData { indices, ..source.with_only(&kept) }, 0);
             for (corners, primitive) in primitives.iter().zip(&source.primitives) {
-                let start = data.indices.len() as u32;
-                data.indices.extend(
-                    corners.iter().map(|corner| kept.partition_point(|vertex| vertex < corner) as u32),
-                );
-                data.primitives.push(Primitive::new(start..data.indices.len() as u32, primitive.material));
+                let start = end;
+                end += corners.len() as u32;
+                data.primitives.push(Primitive::new(start..end, primitive.material));
             }
             let shares: Vec<f64> = kept.iter().map(|&vertex| index.share_of(vertex as usize)).collect();
             // Two parts would blend a vertex that they share between different knots, and crack.

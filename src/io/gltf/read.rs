@@ -11,8 +11,9 @@ use super::json::{self, Root, item};
 use super::materials::read_materials;
 use crate::MeshData;
 use crate::io::loader::Loader;
-use crate::io::model::{MAX_UV_SETS, Model, compact};
+use crate::io::model::{MAX_UV_SETS, Model};
 use crate::io::{Error, Result, text};
+use crate::mesh::compact;
 
 const TRIANGLES: u32 = 4;
 const TRIANGLE_STRIP: u32 = 5;

@@ -146,9 +146,9 @@ impl<'a> Binary<'a> {
         let (source, baked) = (bent.baked.mesh().data(), bent.baked);
         let mut attributes = Map::new();
 
-        let positions = self.add_floats(count, move || bent.bent(&baked.positions));
+        let positions = self.add_floats(count, move || bent.values(&baked.positions));
         let (min, max) = bent
-            .bent(&baked.positions)
+            .values(&baked.positions)
             .map(Vec3::from)
             .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), position| {
                 (min.min(position), max.max(position))
@@ -156,9 +156,10 @@ impl<'a> Binary<'a> {
         self.accessors[positions]["min"] = json!(min.to_array());
         self.accessors[positions]["max"] = json!(max.to_array());
         attributes.insert("POSITION".into(), positions.into());
-        attributes.insert("NORMAL".into(), self.add_floats(count, move || bent.bent(&baked.normals)).into());
+        attributes
+            .insert("NORMAL".into(), self.add_floats(count, move || bent.values(&baked.normals)).into());
         if label.has_tangents {
-            let tangents = move || bent.bent(&baked.tangents).map(|[x, y, z, w]| [x, y, z, w.signum()]);
+            let tangents = move || bent.values(&baked.tangents).map(|[x, y, z, w]| [x, y, z, w.signum()]);
             attributes.insert("TANGENT".into(), self.add_floats(count, tangents).into());
         }
         for set in 0..label.uv_sets {
@@ -167,7 +168,7 @@ impl<'a> Binary<'a> {
         }
         if label.has_colors {
             let colors =
-                move || bent.carried(&source.colors).map(|color| color.map(|value| value.clamp(0.0, 1.0)));
+                move || bent.values(&source.colors).map(|color| color.map(|value| value.clamp(0.0, 1.0)));
             attributes.insert("COLOR_0".into(), self.add_floats(count, colors).into());
         }
 

@@ -11,8 +11,9 @@ use super::normals::area_vector;
 use super::parse::{Corner, Obj};
 use crate::MeshData;
 use crate::io::loader::Loader;
-use crate::io::model::{Model, compact};
+use crate::io::model::Model;
 use crate::io::{Result, text};
+use crate::mesh::compact;
 
 pub(in crate::io) fn read_mesh(bytes: &[u8], path: &Path, loader: &mut Loader) -> Result<Model> {
     let mut obj = Obj::parse(&text::decode(bytes))?;

@@ -98,12 +98,12 @@ fn write_part(
     let (baked, source) = (bent.baked, bent.baked.mesh().data());
     // As many decimals as the f32 offsets from the origin are good for.
     let reach = bent
-        .bent(&baked.positions)
+        .values(&baked.positions)
         .map(|position| Vec3::from(position).abs().max_element())
         .fold(0.0, f32::max);
     let decimals = (7.0 - reach.log10().floor()).clamp(6.0, 20.0) as usize;
-    let mut colors = bent.part.label.has_colors.then(|| bent.carried(&source.colors));
-    for position in bent.bent(&baked.positions) {
+    let mut colors = bent.part.label.has_colors.then(|| bent.values(&source.colors));
+    for position in bent.values(&baked.positions) {
         let DVec3 { x, y, z } = DVec3::from(baked.origin) + Vec3::from(position).as_dvec3();
         write!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}")?;
         match colors
@@ -115,7 +115,7 @@ fn write_part(
             None => writeln!(out)?,
         }
     }
-    bent.bent(&baked.normals).try_for_each(|[x, y, z]| writeln!(out, "vn {x:.6} {y:.6} {z:.6}"))?;
+    bent.values(&baked.normals).try_for_each(|[x, y, z]| writeln!(out, "vn {x:.6} {y:.6} {z:.6}"))?;
 
     // The one UV set is the base colour's, with its transform applied.
     let texture = material.and_then(Material::base_color_texture);

@@ -1,6 +1,7 @@
 //! A mesh's primitives as writers want them: each with vertices of its own.
 
-use crate::io::model::{Part, compact};
+use crate::io::model::Part;
+use crate::mesh::compact;
 use crate::{Baked, MeshData};
 
 /// One primitive of a source mesh.
@@ -19,7 +20,7 @@ impl SourcePart {
     /// `labels` has one for each primitive.
     pub fn all_of(data: &MeshData, labels: &[Part]) -> Vec<Self> {
         let part = |(primitive, label): (&crate::Primitive, &Part)| {
-            let corners = &data.indices[primitive.indices.start as usize..primitive.indices.end as usize];
+            let corners = data.indices_of(primitive);
             // A lone primitive keeps even unused vertices, so that the output's order is the source's.
             let (vertices, indices) = if labels.len() == 1 {
                 ((0..data.positions.len() as u32).collect(), corners.to_vec())
@@ -50,38 +51,22 @@ impl<'a> BakedPart<'a> {
         (self.part.vertices.len() * self.baked.copies) as u64
     }
 
-    /// Its values from an array of the baked result.
-    pub fn bent<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
-        values.chunks_exact(self.baked.mesh().data().positions.len()).flat_map(move |copy| self.pick(copy))
+    /// Its values from an array of the baked result, or of the source mesh, which every copy repeats.
+    pub fn values<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
+        let copies =
+            values.chunks_exact(self.baked.mesh().data().positions.len()).cycle().take(self.baked.copies);
+        copies.flat_map(move |copy| self.part.vertices.iter().map(|&vertex| copy[vertex as usize]))
     }
 
-    /// Its values from an array of the source mesh, which every copy repeats.
-    pub fn carried<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
-        (0..self.baked.copies).flat_map(move |_| self.pick(values))
-    }
-
-    /// One of its UV sets.
+    /// One of its UV sets: the bend's own, if it has that.
     pub fn uvs(self, set: usize) -> impl Iterator<Item = [f32; 2]> + 'a {
-        let source = self.baked.mesh().data();
-        // The bend's own has a run of values for each copy, and the source's has one for them all.
-        let uvs = if set == 0 && !self.baked.uvs.is_empty() {
-            &self.baked.uvs
-        } else {
-            source.uv_sets.get(set).map_or(&[][..], Vec::as_slice)
-        };
-        uvs.chunks_exact(source.positions.len())
-            .cycle()
-            .take(self.baked.copies)
-            .flat_map(move |copy| self.pick(copy))
+        let source = self.baked.mesh().data().uv_sets.get(set).map_or(&[][..], Vec::as_slice);
+        self.values(if set == 0 && !self.baked.uvs.is_empty() { &self.baked.uvs } else { source })
     }
 
     /// Three for each triangle, counting in the values above.
     pub fn indices(self) -> impl Iterator<Item = u32> + 'a {
         let firsts = (0..self.baked.copies).map(move |copy| (copy * self.part.vertices.len()) as u32);
         firsts.flat_map(move |first| self.part.indices.iter().map(move |index| first + index))
-    }
-
-    fn pick<T: Copy>(self, values: &'a [T]) -> impl Iterator<Item = T> + 'a {
-        self.part.vertices.iter().map(|&vertex| values[vertex as usize])
     }
 }
