@@ -116,7 +116,7 @@ impl Gpu {
             for part in parts {
                 let planned = gpu::Part {
                     view: part.view,
-                    mesh: set.bend(part.bend)?.0,
+                    mesh: set.mesh_of(part.bend)?,
                     placements: part.placements.clone(),
                     copies: part.copies as u32,
                     vertices: part.vertices.start as u32..part.vertices.end as u32,

@@ -161,7 +161,7 @@ impl<T> Follower<T> {
                 continue;
             }
             let (copies, vertices) = set.drawable_size(bend)?;
-            let (_, _, settings) = set.bend(bend)?;
+            let settings = set.bend(bend)?;
             let (origin, uv) =
                 (settings.origin.map_or(DVec3::ZERO, DVec3::from), settings.uv.map(|uv| uv.axis));
             let is_part = settings.role != Role::default();

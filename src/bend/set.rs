@@ -197,10 +197,19 @@ impl BendSet {
         Ok(BendId(self.bends.insert(Entry { mesh, spline, bend, bounds: Mutex::default() }, self.revision)))
     }
 
-    /// A bend's mesh, spline and settings.
-    pub fn bend(&self, id: BendId) -> Result<(MeshId, SplineId, &Bend)> {
-        let entry = &self.bends.get(id.0)?.item;
-        Ok((entry.mesh, entry.spline, &entry.bend))
+    /// A bend's settings.
+    pub fn bend(&self, id: BendId) -> Result<&Bend> {
+        Ok(&self.entry(id)?.bend)
+    }
+
+    /// The mesh that a bend bends.
+    pub fn mesh_of(&self, id: BendId) -> Result<MeshId> {
+        Ok(self.entry(id)?.mesh)
+    }
+
+    /// The spline that a bend follows.
+    pub fn spline_of(&self, id: BendId) -> Result<SplineId> {
+        Ok(self.entry(id)?.spline)
     }
 
     /// Replaces a bend's settings.
@@ -237,7 +246,7 @@ impl BendSet {
     /// from the samples when first asked for, and kept until the bend changes.
     pub fn bounds(&self, id: BendId) -> Result<Option<Bounds>> {
         let latest = self.revisions(id)?.latest;
-        let mut kept = self.bends.get(id.0)?.item.bounds.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut kept = self.entry(id)?.bounds.lock().unwrap_or_else(PoisonError::into_inner);
         if kept.0 != latest {
             self.drawable_size(id)?;
             *kept = (latest, self.view(id)?.bounds());
@@ -249,6 +258,11 @@ impl BendSet {
     pub fn warnings(&self, id: BendId) -> Result<Vec<Warning>> {
         self.drawable_size(id)?;
         Ok(self.view(id)?.warnings())
+    }
+
+    #[inline]
+    fn entry(&self, id: BendId) -> Result<&Entry> {
+        Ok(&self.bends.get(id.0)?.item)
     }
 
     fn note_removal(&mut self) {
@@ -283,13 +297,13 @@ impl BendSet {
     /// A bend's copies and vertices, if 32-bit indices can reach them all.
     #[inline]
     pub(crate) fn drawable_size(&self, id: BendId) -> Result<(u32, u32)> {
-        let (mesh, _, bend) = self.bend(id)?;
+        let Entry { mesh, bend, .. } = self.entry(id)?;
         // Where the spline plays no part, measuring it is left to the thread that will sample it.
         let copies = match bend.fixed_copies() {
             Some(copies) => copies,
             None => self.view(id)?.placements().remaining(),
         };
-        let vertices = copies.saturating_mul(self.mesh(mesh)?.vertex_count() as u64);
+        let vertices = copies.saturating_mul(self.mesh(*mesh)?.vertex_count() as u64);
         check_size("the bend's vertex count", vertices, MAX_VERTICES, FEWER_VERTICES)?;
         Ok((copies as u32, vertices as u32))
     }
@@ -297,13 +311,13 @@ impl BendSet {
     /// A bend as it is drawn live.
     #[inline]
     pub(crate) fn view(&self, id: BendId) -> Result<BendView<'_>> {
-        let (mesh, spline, bend) = self.bend(id)?;
-        Ok(BendView::new(self.mesh(mesh)?, self.spline(spline)?, bend, DVec3::ZERO))
+        let Entry { mesh, spline, bend, .. } = self.entry(id)?;
+        Ok(BendView::new(self.mesh(*mesh)?, self.spline(*spline)?, bend, DVec3::ZERO))
     }
 
     /// A bend as it is baked.
     pub(crate) fn baked_view(&self, id: BendId) -> Result<BendView<'_>> {
-        let (mesh, spline, bend) = self.bend(id)?;
-        BendView::for_baking(self.mesh(mesh)?, self.spline(spline)?, bend)
+        let Entry { mesh, spline, bend, .. } = self.entry(id)?;
+        BendView::for_baking(self.mesh(*mesh)?, self.spline(*spline)?, bend)
     }
 }

@@ -82,6 +82,18 @@ impl Spline {
         self.options
     }
 
+    /// The number of curves: one for each node, less one if the spline is open.
+    pub fn curve_count(&self) -> usize {
+        self.nodes.len() - usize::from(!self.options.closed)
+    }
+
+    /// The offsets from a node to the control points before and after it, whether they are stated,
+    /// mirrored or automatic.
+    pub fn handles(&self, index: usize) -> Result<[[f64; 3]; 2]> {
+        self.check_index(index, self.nodes.len())?;
+        Ok(bezier::handles(&self.nodes, &self.options, index).map(Into::into))
+    }
+
     /// The arc length, good to about seven digits.
     pub fn length(&self) -> f64 {
         self.table().length
@@ -91,7 +103,7 @@ impl Spline {
     pub fn set_options(&mut self, options: SplineOptions) -> Result<()> {
         options.validate()?;
         let old = std::mem::replace(&mut self.options, options);
-        let count = self.nodes.len() - usize::from(!options.closed);
+        let count = self.curve_count();
         let curves = self.stale_curves();
         curves.resize_with(count, Curve::default);
         if (old.closed, old.smoothing, old.compat) != (options.closed, options.smoothing, options.compat) {

@@ -43,7 +43,7 @@ impl Spline {
     /// The distance at a parameter, whose whole part counts curves and whose fraction is the Bézier
     /// parameter. Node `i` is at parameter `i`.
     pub fn distance_at(&self, parameter: f64) -> Result<f64> {
-        let curves = self.table().curves.len();
+        let curves = self.curve_count();
         if !(0.0..=curves as f64).contains(&parameter) {
             return Err(Error::invalid_number(
                 "the parameter",

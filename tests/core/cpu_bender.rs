@@ -46,7 +46,7 @@ fn any_layout_is_written_and_other_bytes_are_left() {
                 assert_matches_reference(&set, bend, &layout, &bytes[range.clone()]);
                 assert_eq!(bytes[range.end..range.end + 5], [0xAB; 5]);
                 if layout.stride() == 80 {
-                    let source = set.mesh(set.bend(bend).unwrap().0).unwrap().data();
+                    let source = set.mesh(set.mesh_of(bend).unwrap()).unwrap().data();
                     assert!(
                         attribute::<2>(&bytes[range.clone()], &layout, Uv(0)).ends_with(&source.uv_sets[0])
                     );

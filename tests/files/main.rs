@@ -4,6 +4,10 @@ mod bad_input;
 mod batches;
 mod cases;
 mod csv;
+#[cfg(all(feature = "editor", target_os = "linux"))]
+mod desktop;
+#[cfg(all(feature = "editor", target_os = "linux"))]
+mod editor;
 mod fbx;
 mod glb;
 mod gltf;

@@ -32,7 +32,7 @@ fn check_gallery(backend: Backend) {
         let written = scene.bake_to(Folder::new().path("out.glb"), &mut baker).unwrap();
         let expected = reference.bake_set(scene.set()).unwrap();
         for ((bend, baked), expected) in scene.set().bends().zip(&written.bends).zip(&expected) {
-            let (deviation, bend_name) = (expected.compare(baked), scene.name(bend).unwrap());
+            let (deviation, bend_name) = (expected.compare(baked), scene.bend_name(bend).unwrap());
             assert!(baked.copies > 0 && deviation.is_within_tolerance(), "{name}: {bend_name}: {deviation}");
             assert_eq!(scene.set().warnings(bend).unwrap(), [], "{name}: {bend_name}");
         }

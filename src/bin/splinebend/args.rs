@@ -1,5 +1,6 @@
 //! The commands and their flags.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_parser};
@@ -7,6 +8,7 @@ use splinebend::Backend;
 use splinebend::io::ReadOptions;
 
 use crate::keys::{BendFlags, MeshFlags, SplineFlags};
+use crate::preview::FIRST_ANGLES;
 
 /// Bends meshes along splines.
 #[derive(Parser)]
@@ -29,6 +31,13 @@ impl Cli {
         }
         cli
     }
+
+    pub fn print_completions(shell: clap_complete::Shell) -> std::io::Result<()> {
+        // Gathered first, since the generator panics if it cannot write.
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), env!("CARGO_BIN_NAME"), &mut script);
+        std::io::stdout().write_all(&script)
+    }
 }
 
 #[derive(Subcommand)]
@@ -43,8 +52,15 @@ pub enum Command {
     Import(ImportArgs),
     /// Draw a scene from the buffer that the compute shader wrote
     Render(RenderArgs),
+    /// Open a scene in a window, to drag its nodes and see the mesh follow
+    Edit(EditArgs),
     /// List the GPU adapters and their limits, and which one `--backend gpu` would use
     Info,
+    /// Print a script that makes a shell complete these commands and flags
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -123,11 +139,19 @@ pub struct RenderArgs {
     #[arg(long, default_value_t = 800, value_parser = value_parser!(u32).range(1..=4096))]
     pub height: u32,
     /// Degrees that the camera is turned about +Y; at 0 it looks from +Z
-    #[arg(long, default_value_t = 20.0, value_parser = finite, allow_negative_numbers = true)]
+    #[arg(long, default_value_t = FIRST_ANGLES[0], value_parser = finite, allow_negative_numbers = true)]
     pub yaw: f64,
     /// Degrees that the camera is above the horizon
-    #[arg(long, default_value_t = 25.0, value_parser = finite, allow_negative_numbers = true)]
+    #[arg(long, default_value_t = FIRST_ANGLES[1], value_parser = finite, allow_negative_numbers = true)]
     pub pitch: f64,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+#[derive(Args)]
+pub struct EditArgs {
+    /// The scene file
+    pub scene: PathBuf,
     #[command(flatten)]
     pub read: ReadArgs,
 }

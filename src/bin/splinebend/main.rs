@@ -2,10 +2,13 @@
 
 mod args;
 mod bake;
+#[cfg(feature = "editor")]
+mod edit;
 mod import;
 mod info;
 mod keys;
 mod messages;
+mod preview;
 mod render;
 mod report;
 
@@ -17,15 +20,26 @@ use args::{Cli, Command};
 type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
 
 fn main() -> ExitCode {
-    let outcome = match Cli::parse_or_exit().command {
-        Command::Bake(args) => bake::bake(&args),
-        Command::Bend(args) => bake::bend(&args),
-        Command::Import(args) => import::run(&args).map(|()| ExitCode::SUCCESS),
-        Command::Render(args) => render::run(&args).map(|()| ExitCode::SUCCESS),
-        Command::Info => info::run().map(|()| ExitCode::SUCCESS),
-    };
-    outcome.unwrap_or_else(|error| {
+    run(Cli::parse_or_exit().command).unwrap_or_else(|error| {
         messages::error(error);
         ExitCode::FAILURE
     })
+}
+
+fn run(command: Command) -> Result<ExitCode> {
+    match command {
+        Command::Bake(args) => return bake::bake(&args),
+        Command::Bend(args) => return bake::bend(&args),
+        Command::Import(args) => import::run(&args)?,
+        Command::Render(args) => render::run(&args)?,
+        #[cfg(feature = "editor")]
+        Command::Edit(args) => edit::run(&args)?,
+        #[cfg(not(feature = "editor"))]
+        Command::Edit(_) => {
+            return Err("this build has no editor; install it with `--features editor`".into());
+        }
+        Command::Info => info::run()?,
+        Command::Completions { shell } => Cli::print_completions(shell)?,
+    }
+    Ok(ExitCode::SUCCESS)
 }

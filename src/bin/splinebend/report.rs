@@ -72,11 +72,11 @@ impl Report {
         self.vertices += vertices;
         self.triangles += triangles;
         self.bends.push(BendReport {
-            name: scene.name(bend).unwrap_or_default().into(),
+            name: scene.bend_name(bend).unwrap_or_default().into(),
             copies: baked.copies,
             vertices,
             triangles,
-            spline_length: scene.set().spline(scene.set().bend(bend)?.1)?.length(),
+            spline_length: scene.set().spline(scene.set().spline_of(bend)?)?.length(),
             bounds: corner(Vec3::min).zip(corner(Vec3::max)).map(|(min, max)| Bounds { min, max }),
             warnings: scene.set().warnings(bend)?.iter().map(WarningReport::from).collect(),
         });

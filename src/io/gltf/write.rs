@@ -48,7 +48,7 @@ impl<'a> GlbWriter<'a> {
         let (mut binary, mut tables, mut materials) = (Binary::default(), Tables::default(), HashMap::new());
         let (mut nodes, mut meshes, mut copyrights) = (Vec::new(), Vec::new(), BTreeSet::new());
         for (bend, baked) in scene.set().bends().zip(baked) {
-            let name = scene.name(bend).unwrap_or_default();
+            let name = scene.bend_name(bend).unwrap_or_default();
             let mut node = json!({ "name": name, "translation": baked.origin });
             let mut primitives = Vec::new();
             for part in scene.parts(bend)?.iter().filter(|_| baked.copies > 0) {

@@ -25,7 +25,7 @@ pub(in crate::io) fn write(
     for (bend, baked) in scene.set().bends().zip(baked) {
         let parts =
             scene.parts(bend)?.iter().filter(|_| baked.copies > 0).map(|part| BakedPart { part, baked });
-        objects.push((scene.name(bend).unwrap_or_default(), parts.collect::<Vec<_>>()));
+        objects.push((scene.bend_name(bend).unwrap_or_default(), parts.collect::<Vec<_>>()));
     }
     let parts = || objects.iter().flat_map(|(_, parts)| parts).map(|bent| bent.part);
     // Spaces may stay in a file's name, since it ends its line.

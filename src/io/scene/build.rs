@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 
 use super::bend_keys::BendKeys;
 use super::keys::{MeshKeys, SceneKeys, SplineKeys};
-use super::{Scene, Source, SourcePart, splines};
+use super::{Entry, Scene, Source, SourcePart, splines};
 use crate::io::limits::{BENDS, MESH_TRIANGLES, MESH_VERTICES, NODES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
 use crate::io::loader::Loader;
 use crate::io::model::{Labels, Model};
@@ -27,6 +27,7 @@ pub(super) fn build(keys: SceneKeys, folder: &Path, loader: Loader) -> Result<Sc
         builder.splines.insert(name, spline);
     }
     for (index, keys) in keys.bends.iter().enumerate() {
+        builder.bend_index = index;
         builder.add_bend(keys).map_err(|error| match &keys.name {
             Some(name) => error.in_item(format!("bend {name:?}")),
             None => error.in_item(format!("bends[{index}]")),
@@ -57,6 +58,8 @@ struct Builder {
     meshes: IndexMap<String, NamedMesh>,
     /// Each with what it adds to a name: `/path` if its file has several, or nothing.
     splines: IndexMap<String, Vec<(String, SplineId)>>,
+    /// Which of the file's bends is being added.
+    bend_index: usize,
     // Totals so far, for the limits.
     source_vertices: usize,
     source_triangles: usize,
@@ -200,7 +203,7 @@ impl Builder {
         self.bends += 1;
         BENDS.check(self.bends)?;
         let id = self.scene.set.add_bend(mesh, spline, bend)?;
-        self.scene.names.insert(id, name);
+        self.scene.entries.insert(id, Entry { name, index: self.bend_index });
         self.vertices = self.vertices.saturating_add(self.scene.set.vertex_count(id)?);
         OUTPUT_VERTICES.check(self.vertices)?;
         self.triangles +=

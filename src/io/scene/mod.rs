@@ -28,7 +28,7 @@ pub struct Scene {
     set: BendSet,
     materials: Vec<Material>,
     sources: HashMap<MeshId, Source>,
-    names: HashMap<BendId, String>,
+    entries: HashMap<BendId, Entry>,
     splines: Vec<(String, SplineId)>,
     /// Canonical paths.
     inputs: Vec<PathBuf>,
@@ -43,6 +43,13 @@ pub struct Written {
     pub bends: Vec<Baked>,
     /// What the output's format has no place for.
     pub notes: Vec<String>,
+}
+
+/// Where in the file a bend comes from.
+#[derive(Debug)]
+struct Entry {
+    name: String,
+    index: usize,
 }
 
 /// What a mesh's file had that the set does not keep.
@@ -72,6 +79,11 @@ impl Scene {
         &self.set
     }
 
+    /// Takes the set, to edit and draw it live. Its handles stay valid.
+    pub fn into_set(self) -> BendSet {
+        self.set
+    }
+
     /// The splines and their names, in the file's order. A path file with several paths gives a
     /// spline for each, named `spline/path`, and so does each bend along it.
     pub fn splines(&self) -> impl Iterator<Item = (&str, SplineId)> {
@@ -79,8 +91,14 @@ impl Scene {
     }
 
     /// A bend's name, which defaults to its mesh's. `None` for a bend of another scene.
-    pub fn name(&self, bend: BendId) -> Option<&str> {
-        self.names.get(&bend).map(String::as_str)
+    pub fn bend_name(&self, bend: BendId) -> Option<&str> {
+        self.entries.get(&bend).map(|entry| entry.name.as_str())
+    }
+
+    /// The index in the file's `bends` that a bend comes from. Paths, variants, caps and chunks make
+    /// several bends of one. `None` for a bend of another scene.
+    pub fn bend_index(&self, bend: BendId) -> Option<usize> {
+        self.entries.get(&bend).map(|entry| entry.index)
     }
 
     /// The materials that the meshes' [`Primitive::material`](crate::Primitive::material) count in.
@@ -101,16 +119,6 @@ impl Scene {
     /// What the files had that was left out, such as skins, or a texture that is missing.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
-    }
-
-    /// Makes every bend's vertices relative to one point, so that a scene far from the world's
-    /// origin is drawn precisely and with one transform.
-    pub fn set_origin(&mut self, origin: impl Into<[f64; 3]>) -> Result<()> {
-        let origin = origin.into();
-        for id in Vec::from_iter(self.set.bends()) {
-            self.set.set_bend(id, self.set.bend(id)?.2.with_origin(origin))?;
-        }
-        Ok(())
     }
 
     /// Bends everything and writes it as `.glb` or `.obj`, with one node or object for each bend.
@@ -150,15 +158,15 @@ impl Scene {
     }
 
     pub(super) fn copies(&self, bend: BendId) -> Result<u64> {
-        let mesh = self.set.mesh(self.set.bend(bend)?.0)?;
+        let mesh = self.set.mesh(self.set.mesh_of(bend)?)?;
         Ok(self.set.vertex_count(bend)? / mesh.data().positions.len() as u64)
     }
 
     pub(super) fn parts(&self, bend: BendId) -> Result<&[SourcePart]> {
-        Ok(&self.sources[&self.set.bend(bend)?.0].parts)
+        Ok(&self.sources[&self.set.mesh_of(bend)?].parts)
     }
 
     pub(super) fn copyright(&self, bend: BendId) -> Option<&str> {
-        self.sources[&self.set.bend(bend).ok()?.0].copyright.as_deref()
+        self.sources[&self.set.mesh_of(bend).ok()?].copyright.as_deref()
     }
 }

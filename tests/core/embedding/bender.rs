@@ -32,7 +32,7 @@ fn offset_stride_and_order_are_the_callers() {
         let (before, rest) = bytes.split_at(1004);
         let (written, after) = rest.split_at(600 * 88);
         assert_matches_reference(&set, bend, &layout, written);
-        let source = set.mesh(set.bend(bend).unwrap().0).unwrap().data();
+        let source = set.mesh(set.mesh_of(bend).unwrap()).unwrap().data();
         assert_eq!(attribute::<2>(written, &layout, Uv(0)), source.uv_sets[0]);
         assert_eq!(attribute::<2>(written, &layout, Uv(2)), [[0.0; 2]; 600]);
         assert_eq!(attribute::<4>(written, &layout, Color), source.colors);

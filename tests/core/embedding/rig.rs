@@ -89,7 +89,7 @@ impl Rig {
     #[track_caller]
     pub fn assert_drawn(&self, pool: &Pool, set: &BendSet, bend: BendId, layout: &VertexLayout) {
         assert_matches_reference(set, bend, layout, &self.vertices(pool, bend));
-        let source = set.mesh(set.bend(bend).unwrap().0).unwrap().data();
+        let source = set.mesh(set.mesh_of(bend).unwrap()).unwrap().data();
         for draw in pool.draws_of(bend) {
             let primitive = &source.primitives[draw.primitive()];
             let own = &source.indices[primitive.indices.start as usize..primitive.indices.end as usize];

@@ -131,7 +131,7 @@ pub fn assert_direction(found: [f32; 3], expected: impl Into<DVec3>) {
 /// Asserts that vertices read back from a live bend equal a fresh reference.
 #[track_caller]
 pub fn assert_matches_reference(set: &BendSet, id: BendId, layout: &VertexLayout, bytes: &[u8]) {
-    let (mesh, spline, bend) = set.bend(id).unwrap();
+    let (mesh, spline, bend) = (set.mesh_of(id).unwrap(), set.spline_of(id).unwrap(), set.bend(id).unwrap());
     let spline = set.spline(spline).unwrap();
     let fresh = Spline::with_options(spline.nodes().to_vec(), spline.options()).unwrap();
     let reference = bake(Backend::Reference, set.mesh(mesh).unwrap(), &fresh, *bend);

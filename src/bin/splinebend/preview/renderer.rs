@@ -5,7 +5,8 @@ use splinebend::wgpu_30::wgpu::{BindingResource, TextureUsages};
 use splinebend::wgpu_30::{Pool, wgpu};
 use splinebend::{Attribute, BendSet, VertexLayout};
 
-use super::camera::{Camera, Extent, SHADOW_TEXELS};
+use super::Extent;
+use super::camera::{Camera, SHADOW_TEXELS};
 use super::pipelines::{COLOR_FORMAT, DEPTH_FORMAT, Pipelines, SAMPLES, bind_group};
 use super::surfaces::Surfaces;
 use super::uniforms::View;
@@ -14,11 +15,13 @@ use super::uniforms::View;
 const ATTRIBUTES: [Attribute; 5] =
     [Attribute::Position, Attribute::Normal, Attribute::Color, Attribute::Uv(0), Attribute::Uv(1)];
 
-/// Draws one set, as often as it or the camera changes.
+/// Draws a set, as often as it or the camera changes.
 pub struct Renderer {
+    device: wgpu::Device,
     queue: wgpu::Queue,
     pool: Pool,
     pipelines: Pipelines,
+    materials: Vec<Material>,
     surfaces: Surfaces,
     view: wgpu::Buffer,
     view_group: wgpu::BindGroup,
@@ -27,12 +30,8 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        materials: &[Material],
-    ) -> splinebend::Result<Self> {
-        let pool = Pool::new(device, VertexLayout::packed(&ATTRIBUTES)?)?;
+    pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> splinebend::Result<Self> {
+        let pool = new_pool(device)?;
         let pipelines = Pipelines::new(device, pool.vertex_buffer_layout());
         let view = device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("view"),
@@ -50,8 +49,10 @@ impl Renderer {
         });
         let shadow = [BindingResource::TextureView(&shadow_map), BindingResource::Sampler(&shadow_sampler)];
         Ok(Self {
+            device: device.clone(),
             queue: queue.clone(),
-            surfaces: Surfaces::new(device, queue, &pipelines.surface_layout, materials),
+            surfaces: Surfaces::new(device, queue, &pipelines.surface_layout, &[]),
+            materials: Vec::new(),
             view_group: bind_group(device, &pipelines.view_layout, [view.as_entire_binding()]),
             shadow_group: bind_group(device, &pipelines.shadow_layout, shadow),
             pool,
@@ -61,16 +62,32 @@ impl Renderer {
         })
     }
 
+    /// Uploads these, unless they are the ones that it has.
+    pub fn set_materials(&mut self, materials: &[Material]) {
+        if self.materials != materials {
+            self.surfaces =
+                Surfaces::new(&self.device, &self.queue, &self.pipelines.surface_layout, materials);
+            self.materials = materials.into();
+        }
+    }
+
     /// Records the bending of whatever changed, and the picture. Submit once for each call.
     pub fn draw(
         &mut self,
         set: &BendSet,
+        extent: &Extent,
         camera: &Camera,
         canvas: &Canvas,
         encoder: &mut wgpu::CommandEncoder,
     ) -> splinebend::Result<()> {
-        self.pool.update(set, encoder)?;
-        self.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&camera.view(&Extent::of(set)?)));
+        match self.pool.update(set, encoder) {
+            Err(splinebend::Error::WrongSet) => {
+                self.pool = new_pool(&self.device)?;
+                self.pool.update(set, encoder)?
+            }
+            updated => updated?,
+        };
+        self.queue.write_buffer(&self.view, 0, bytemuck::bytes_of(&camera.view(extent)));
 
         let mut pass = begin_pass(encoder, "shadow", &[], &self.shadow_map);
         pass.set_bind_group(0, &self.view_group, &[]);
@@ -107,9 +124,13 @@ impl Renderer {
     }
 }
 
+fn new_pool(device: &wgpu::Device) -> splinebend::Result<Pool> {
+    Pool::new(device, VertexLayout::packed(&ATTRIBUTES)?)
+}
+
 /// The textures of one picture.
 pub struct Canvas {
-    /// The finished picture, in sRGB. It can be copied from and sampled.
+    /// The finished picture, in sRGB. It can be copied from.
     pub picture: wgpu::TextureView,
     samples: wgpu::TextureView,
     depth: wgpu::TextureView,
@@ -118,13 +139,7 @@ pub struct Canvas {
 impl Canvas {
     pub fn new(device: &wgpu::Device, size: [u32; 2]) -> Self {
         Self {
-            picture: attachment(
-                device,
-                size,
-                COLOR_FORMAT,
-                1,
-                TextureUsages::COPY_SRC | TextureUsages::TEXTURE_BINDING,
-            ),
+            picture: attachment(device, size, COLOR_FORMAT, 1, TextureUsages::COPY_SRC),
             samples: attachment(device, size, COLOR_FORMAT, SAMPLES, TextureUsages::empty()),
             depth: attachment(device, size, DEPTH_FORMAT, SAMPLES, TextureUsages::empty()),
         }

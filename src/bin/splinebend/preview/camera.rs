@@ -2,51 +2,16 @@
 
 use glam::camera::rh::proj::directx::{orthographic, perspective};
 use glam::camera::rh::view::look_to_mat4;
-use glam::{BVec3, EulerRot, Quat, Vec2, Vec3};
-use splinebend::{BendSet, Bounds};
+use glam::{EulerRot, Quat, Vec2, Vec3};
 
+use super::Extent;
 use super::uniforms::View;
 
 /// Radians from the bottom of the picture to the top.
-const FIELD_OF_VIEW: f32 = 0.5;
+pub const FIELD_OF_VIEW: f32 = 0.5;
 /// The share of the picture that a framed scene may fill.
 const FILL: f32 = 0.96;
 pub const SHADOW_TEXELS: u32 = 2048;
-
-/// The space that a scene takes up.
-pub struct Extent {
-    /// The corners of each bend's bounds.
-    corners: Vec<Vec3>,
-    min: Vec3,
-    max: Vec3,
-}
-
-impl Extent {
-    /// All the bends must have one origin.
-    pub fn of(set: &BendSet) -> splinebend::Result<Self> {
-        let mut boxes =
-            set.bends().filter_map(|bend| set.bounds(bend).transpose()).collect::<Result<Vec<_>, _>>()?;
-        if boxes.is_empty() {
-            boxes.push(Bounds { min: [-1.0; 3], max: [1.0; 3] });
-        }
-        let corner = |bounds: Bounds, i: u8| {
-            Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), bounds.max.into(), bounds.min.into())
-        };
-        let corners: Vec<Vec3> =
-            boxes.into_iter().flat_map(|bounds| (0..8).map(move |i| corner(bounds, i))).collect();
-        let min = corners.iter().copied().fold(Vec3::INFINITY, Vec3::min);
-        let max = corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max);
-        Ok(Self { corners, min, max })
-    }
-
-    fn center(&self) -> Vec3 {
-        self.min.midpoint(self.max)
-    }
-
-    fn radius(&self) -> f32 {
-        (0.5 * self.min.distance(self.max)).max(1e-9)
-    }
-}
 
 /// A camera that looks along its own -Z.
 pub struct Camera {
@@ -57,12 +22,14 @@ pub struct Camera {
     pub pitch: f32,
     /// Width over height.
     pub aspect: f32,
+    /// The distance to what is being looked at, which must not be clipped however near it is.
+    pub focus: f32,
 }
 
 impl Camera {
     /// The nearest camera at these angles that sees the whole extent, centred.
     pub fn framing(extent: &Extent, yaw: f32, pitch: f32, aspect: f32) -> Self {
-        let mut camera = Self { eye: Vec3::ZERO, yaw, pitch, aspect };
+        let mut camera = Self { eye: Vec3::ZERO, yaw, pitch, aspect, focus: extent.radius() };
         let slope = Vec2::new(aspect, 1.0) * (0.5 * FIELD_OF_VIEW).tan() * FILL;
         // Each side of the frustum is pushed in until it touches a corner.
         let (mut high, mut low) = (Vec2::NEG_INFINITY, Vec2::INFINITY);
@@ -86,7 +53,7 @@ impl Camera {
         let (center, radius) = (extent.center(), extent.radius());
         let (forward, up) = (self.rotation() * Vec3::NEG_Z, self.rotation() * Vec3::Y);
         let depth = (center - self.eye).dot(forward).max(0.0);
-        let (near, far) = ((depth - 1.01 * radius).max(0.002 * radius), depth + 1.01 * radius);
+        let (near, far) = ((depth - 1.01 * radius).max(0.01 * radius.min(self.focus)), depth + 1.01 * radius);
         let to_sun = Quat::from_euler(EulerRot::YXZ, self.yaw - 0.9, -0.95, 0.0) * Vec3::Z;
         // A clear border keeps the floor beyond the map out of shadow.
         let reach = 1.05 * radius;

@@ -1,34 +1,22 @@
 //! `splinebend render`.
 
-mod camera;
-mod pipelines;
-mod renderer;
-mod surfaces;
-mod uniforms;
-
 use std::sync::{Arc, mpsc};
 
-use camera::{Camera, Extent};
 use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
-use renderer::{Canvas, Renderer};
 use splinebend::io::{Scene, replace_file};
 use splinebend::wgpu_30::{open_device, wgpu};
 
 use crate::args::{RenderArgs, require_extension};
+use crate::preview::{Camera, Canvas, Extent, Renderer, with_one_origin};
 use crate::{Result, messages};
 
 pub fn run(args: &RenderArgs) -> Result<()> {
     require_extension(&args.output, "png")?;
-    let mut scene = Scene::read(&args.scene, args.read.options())?;
-    let first = scene.set().bends().next();
-    if let Some(first) = first {
-        let spline = scene.set().spline(scene.set().bend(first)?.1)?;
-        scene.set_origin(spline.nodes()[0].position)?;
-    }
+    let scene = Scene::read(&args.scene, args.read.options())?;
     scene.notes().for_each(messages::warning);
     for bend in scene.set().bends() {
-        messages::warn_of_bend(scene.name(bend).unwrap_or_default(), scene.set().warnings(bend)?.iter());
+        messages::warn_of_bend(scene.bend_name(bend).unwrap_or_default(), scene.set().warnings(bend)?.iter());
     }
 
     let (device, queue) = open_device().map_err(|error| match error {
@@ -39,12 +27,13 @@ pub fn run(args: &RenderArgs) -> Result<()> {
     })?;
     let (sender, failures) = mpsc::channel();
     device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(sender.send(error.to_string()))));
-    let picture = photograph(&device, &queue, &scene, args);
+    let inputs = scene.inputs().to_vec();
+    let picture = photograph(&device, &queue, scene, args);
     if let Ok(failure) = failures.try_recv() {
         return Err(format!("the GPU failed ({failure}); try a smaller picture or scene").into());
     }
     let picture = picture?;
-    replace_file(&args.output, scene.inputs(), |out| {
+    replace_file(&args.output, &inputs, |out| {
         picture.write_with_encoder(PngEncoder::new(out)).map_err(std::io::Error::other)
     })?;
     let adapter = device.adapter_info();
@@ -63,15 +52,19 @@ pub fn run(args: &RenderArgs) -> Result<()> {
 fn photograph(
     device: &wgpu::Device,
     queue: &wgpu::Queue,
-    scene: &Scene,
+    scene: Scene,
     args: &RenderArgs,
 ) -> Result<RgbImage> {
     let RenderArgs { width, height, .. } = *args;
     let [yaw, pitch] = [args.yaw, args.pitch].map(|degrees| (degrees % 360.0).to_radians() as f32);
-    let camera = Camera::framing(&Extent::of(scene.set())?, yaw, pitch, width as f32 / height as f32);
+    let mut renderer = Renderer::new(device, queue)?;
+    renderer.set_materials(scene.materials());
+    let (set, _) = with_one_origin(scene)?;
+    let extent = Extent::of(&set, [])?;
+    let camera = Camera::framing(&extent, yaw, pitch, width as f32 / height as f32);
     let canvas = Canvas::new(device, [width, height]);
     let mut encoder = device.create_command_encoder(&Default::default());
-    Renderer::new(device, queue, scene.materials())?.draw(scene.set(), &camera, &canvas, &mut encoder)?;
+    renderer.draw(&set, &extent, &camera, &canvas, &mut encoder)?;
 
     let row_bytes = (4 * width).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
     let pixels = device.create_buffer(&wgpu::BufferDescriptor {

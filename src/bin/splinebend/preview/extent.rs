@@ -1,0 +1,41 @@
+//! The space that a scene takes up.
+
+use glam::{BVec3, Vec3};
+use splinebend::{BendSet, Bounds};
+
+/// Points whose hull holds the scene, and the box around them.
+pub struct Extent {
+    pub(super) corners: Vec<Vec3>,
+    pub(super) min: Vec3,
+    max: Vec3,
+}
+
+impl Extent {
+    /// The extent of some bends, which have one origin, and of more points relative to it.
+    pub fn of(set: &BendSet, points: impl IntoIterator<Item = Vec3>) -> splinebend::Result<Self> {
+        let mut corners = Vec::from_iter(points);
+        for bend in set.bends() {
+            corners.extend(set.bounds(bend)?.into_iter().flat_map(corners_of));
+        }
+        if corners.is_empty() {
+            corners.extend(corners_of(Bounds { min: [-1.0; 3], max: [1.0; 3] }));
+        }
+        let min = corners.iter().copied().fold(Vec3::INFINITY, Vec3::min);
+        let max = corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max);
+        Ok(Self { corners, min, max })
+    }
+
+    pub fn center(&self) -> Vec3 {
+        self.min.midpoint(self.max)
+    }
+
+    pub fn radius(&self) -> f32 {
+        (0.5 * self.min.distance(self.max)).max(1e-9)
+    }
+}
+
+fn corners_of(bounds: Bounds) -> [Vec3; 8] {
+    std::array::from_fn(|i| {
+        Vec3::select(BVec3::new(i & 1 > 0, i & 2 > 0, i & 4 > 0), bounds.max.into(), bounds.min.into())
+    })
+}

@@ -1,0 +1,36 @@
+//! The drawing that `render` and `edit` share.
+
+mod camera;
+mod extent;
+mod pipelines;
+mod renderer;
+mod surfaces;
+mod uniforms;
+
+pub use camera::Camera;
+#[cfg(feature = "editor")]
+pub use camera::FIELD_OF_VIEW;
+pub use extent::Extent;
+use glam::DVec3;
+pub use renderer::{Canvas, Renderer};
+use splinebend::BendSet;
+use splinebend::io::Scene;
+
+/// Degrees of yaw and pitch from which a scene is first seen.
+pub const FIRST_ANGLES: [f64; 2] = [20.0, 25.0];
+
+/// A scene's bends, all relative to one point near them, and that point. A scene far from the
+/// world's origin is then drawn precisely, and with one transform.
+pub fn with_one_origin(scene: Scene) -> splinebend::Result<(BendSet, DVec3)> {
+    let first_spline = scene.splines().next().map(|(_, id)| id);
+    let mut set = scene.into_set();
+    let bends = Vec::from_iter(set.bends());
+    let origin = match bends.first().map(|&bend| set.spline_of(bend)).transpose()?.or(first_spline) {
+        Some(spline) => set.spline(spline)?.nodes()[0].position,
+        None => [0.0; 3],
+    };
+    for bend in bends {
+        set.set_bend(bend, set.bend(bend)?.with_origin(origin))?;
+    }
+    Ok((set, origin.into()))
+}
