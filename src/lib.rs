@@ -65,6 +65,10 @@
 //! | `io` | the `io` module: scene files, glTF, OBJ, CSV and Godot curves |
 //! | `fbx`, `meshopt`, `svg`, `textures`, `unity` | more formats for `io` |
 //! | `cli` (default) | the `splinebend` command, and all of the above but wgpu 29 and 31 |
+//! | `editor` | `splinebend edit` |
+
+// Every public type leaves room to grow.
+#![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, missing_debug_implementations)]
 
 mod bake;
 mod bend;

@@ -15,7 +15,7 @@ use parts::{Part, for_each_part};
 use crate::bend::{Attribute, Bend, BendId, BendSet, VertexLayout, Write};
 use crate::cpu::{Writer, write_reference};
 use crate::error::{Error, Result};
-use crate::mesh::{CHUNK_VERTICES, Mesh};
+use crate::mesh::{BUNDLE_VERTICES, Mesh};
 use crate::spline::Spline;
 
 /// Bytes of output that the CPU back ends produce at a time: few enough to stay in cache.
@@ -133,7 +133,7 @@ impl Baker {
         }
         let (stride, writer) = (layout.stride() as usize, Writer::new(layout.clone()));
         let mut bytes = Vec::new();
-        let most = (CPU_BATCH_BYTES / stride).next_multiple_of(CHUNK_VERTICES);
+        let most = (CPU_BATCH_BYTES / stride).next_multiple_of(BUNDLE_VERTICES);
         for_each_part(set, most, |part: Part| {
             bytes.resize(part.len() * stride, 0);
             let (placements, vertices) = (part.placements.clone(), part.vertices.clone());

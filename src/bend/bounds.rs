@@ -8,7 +8,7 @@ use crate::mesh::Section;
 
 /// An axis-aligned box, relative to the bend's origin as its vertices are.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[allow(clippy::exhaustive_structs, reason = "a box has two corners")]
+#[non_exhaustive]
 pub struct Bounds {
     /// The least X, Y and Z.
     pub min: [f32; 3],

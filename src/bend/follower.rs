@@ -23,7 +23,7 @@ pub struct Stats {
     /// Bytes of source meshes uploaded.
     pub mesh_bytes: u64,
     /// Buffer copies recorded.
-    pub copies: u64,
+    pub buffer_copies: u64,
     /// Dispatches recorded, all in one compute pass.
     pub dispatches: u64,
 }

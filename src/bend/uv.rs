@@ -6,6 +6,7 @@ use crate::error::{Error, MAX_COORDINATE, Result};
 
 /// One of the two texture coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum UvAxis {
     /// The first.
     #[default]

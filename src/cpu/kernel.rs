@@ -1,4 +1,4 @@
-//! Bending a chunk eight vertices at a time: finding each block's samples, and storing the result.
+//! Bending a bundle eight vertices at a time: finding each block's samples, and storing the result.
 
 use std::ops::Range;
 
@@ -9,26 +9,26 @@ use super::map::{Direction, Lanes, Map, SampleLanes};
 use super::output::{Output, write_plain};
 use crate::bend::Sample;
 use crate::lanes::{LANES, Vec3x8, splat, to_columns};
-use crate::mesh::{Block, CELL_BITS, CELL_MASK, Chunk};
+use crate::mesh::{Block, Bundle, CELL_BITS, CELL_MASK};
 
-/// Bends a chunk, given its copy's samples. `tangents` is empty unless they are wanted.
+/// Bends a bundle, given its copy's samples. `tangents` is empty unless they are wanted.
 #[inline(always)]
-pub(super) fn bend_chunk<S: Simd>(
+pub(super) fn bend_bundle<S: Simd>(
     simd: S,
-    chunk: &Chunk,
+    bundle: &Bundle,
     tangents: &[[[f32; LANES]; 4]],
     samples: &[Sample],
     is_sheared: bool,
     output: &mut Output,
 ) {
-    let kernel = Kernel { simd, chunk, tangents, samples, is_sheared };
-    for run in &chunk.runs {
+    let kernel = Kernel { simd, bundle, tangents, samples, is_sheared };
+    for run in &bundle.runs {
         let sample = &samples[run.sample];
-        if chunk.weights.is_empty() {
+        if bundle.weights.is_empty() {
             let map = Map::new(kernel.broadcast(sample));
             match &run.consecutive {
                 Some(vertices) if output.is_plain() => {
-                    bend_ring(simd, &map, &chunk.blocks[run.blocks.clone()], vertices, output);
+                    bend_ring(simd, &map, &bundle.blocks[run.blocks.clone()], vertices, output);
                 }
                 _ => {
                     for block in run.blocks.clone() {
@@ -40,21 +40,21 @@ pub(super) fn bend_chunk<S: Simd>(
             let (knot, next) =
                 (kernel.broadcast(sample), kernel.broadcast(samples.get(run.sample + 1).unwrap_or(sample)));
             for block in run.blocks.clone() {
-                let blended = blend(&knot, &next, chunk.weights[block].simd_into(simd));
+                let blended = blend(&knot, &next, bundle.weights[block].simd_into(simd));
                 kernel.bend_block(&Map::new(blended), block, output);
             }
         } else {
             let exact = &samples[sample.exact as usize..];
             for block in run.blocks.clone() {
                 kernel.bend_block(
-                    &Map::new(kernel.pick(exact, &chunk.words[block], CELL_MASK)),
+                    &Map::new(kernel.pick(exact, &bundle.words[block], CELL_MASK)),
                     block,
                     output,
                 );
             }
         }
     }
-    for block in chunk.first_mixed..chunk.blocks.len() {
+    for block in bundle.first_mixed..bundle.blocks.len() {
         kernel.bend_block(&Map::new(kernel.gather(block)), block, output);
     }
 }
@@ -86,7 +86,7 @@ fn bend_ring<S: Simd>(simd: S, map: &Map<S>, blocks: &[Block], vertices: &Range<
 
 struct Kernel<'a, S: Simd> {
     simd: S,
-    chunk: &'a Chunk,
+    bundle: &'a Bundle,
     tangents: &'a [[[f32; LANES]; 4]],
     samples: &'a [Sample],
     is_sheared: bool,
@@ -96,7 +96,7 @@ impl<S: Simd> Kernel<'_, S> {
     #[inline(always)]
     fn bend_block(&self, map: &Map<S>, block: usize, output: &mut Output) {
         let (lanes, vertices) =
-            (Lanes::load(self.simd, &self.chunk.blocks[block]), &self.chunk.vertices[block]);
+            (Lanes::load(self.simd, &self.bundle.blocks[block]), &self.bundle.vertices[block]);
         if output.has_normal() {
             let normal = map.local_normal(&lanes);
             output.write_with_normals(vertices, map.position(&lanes), map.to_world(normal));
@@ -112,8 +112,8 @@ impl<S: Simd> Kernel<'_, S> {
     /// Each lane's own sample.
     #[inline(always)]
     fn gather(&self, block: usize) -> SampleLanes<S> {
-        let words = &self.chunk.words[block];
-        let Some(&weights) = self.chunk.weights.get(block) else {
+        let words = &self.bundle.words[block];
+        let Some(&weights) = self.bundle.weights.get(block) else {
             return self.pick(self.samples, words, u32::MAX);
         };
         let (mut own, mut next) = ([&self.samples[0]; LANES], [&self.samples[0]; LANES]);

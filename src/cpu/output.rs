@@ -31,7 +31,7 @@ impl Offsets {
     }
 }
 
-/// The bytes of one chunk's vertices.
+/// The bytes of one bundle's vertices.
 pub(super) struct Output<'a> {
     pub bytes: &'a mut [u8],
     pub offsets: Offsets,

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
 
-use super::kernel::bend_chunk;
+use super::kernel::bend_bundle;
 use super::output::{Offsets, Output};
 use super::threads::{Threads, join};
 use crate::bend::{Attribute, BendView, Placements, Sample, Samples, VertexLayout, Write};
-use crate::mesh::{CHUNK_VERTICES, Mesh};
+use crate::mesh::{BUNDLE_VERTICES, Mesh};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Writer {
@@ -27,7 +27,7 @@ impl Writer {
     }
 
     /// Fills `bytes` with the same `vertices` of one copy after another, and returns the number of
-    /// samples built. `vertices` starts, and ends, with a chunk.
+    /// samples built. `vertices` starts, and ends, with a bundle.
     pub fn write(
         &self,
         view: &BendView,
@@ -56,7 +56,7 @@ impl Writer {
                     view.sample(&placement, samples);
                 }
                 built += samples.len() as u64;
-                self.write_chunks(view, samples, vertices.start / CHUNK_VERTICES, write, bytes);
+                self.write_bundles(view, samples, vertices.start / BUNDLE_VERTICES, write, bytes);
                 if let Some(offset) = view.bend.uv.and_then(|_| self.layout.offset(Attribute::Uv(0))) {
                     for (vertex, bytes) in vertices.clone().zip(bytes.chunks_exact_mut(self.stride())) {
                         Attribute::Uv(0)
@@ -68,37 +68,38 @@ impl Writer {
         })
     }
 
-    fn write_chunks(
+    fn write_bundles(
         &self,
         view: &BendView,
         samples: &[Sample],
-        first_chunk: usize,
+        first_bundle: usize,
         write: Write,
         bytes: &mut [u8],
     ) {
         let (mesh, is_sheared) = (view.mesh, view.is_sheared());
-        let chunk_bytes = CHUNK_VERTICES * self.stride();
+        let chunk_bytes = BUNDLE_VERTICES * self.stride();
         if bytes.len() > chunk_bytes && self.threads.should_split(bytes.len() / self.stride()) {
             let half = bytes.len().div_ceil(2 * chunk_bytes);
             let (first, second) = bytes.split_at_mut(half * chunk_bytes);
             join(
-                || self.write_chunks(view, samples, first_chunk, write, first),
-                || self.write_chunks(view, samples, first_chunk + half, write, second),
+                || self.write_bundles(view, samples, first_bundle, write, first),
+                || self.write_bundles(view, samples, first_bundle + half, write, second),
             );
             return;
         }
-        for (chunk, bytes) in (first_chunk..).zip(bytes.chunks_mut(chunk_bytes)) {
+        for (bundle, bytes) in (first_bundle..).zip(bytes.chunks_mut(chunk_bytes)) {
             if write != Write::Fresh {
                 self.keep_positions(bytes);
             }
             if write != Write::Settled {
-                let tangents = if self.offsets.tangent.is_some() { mesh.chunk_tangents(chunk) } else { &[] };
-                let (chunk, mut output) = (&mesh.chunks()[chunk], Output { bytes, offsets: self.offsets });
-                dispatch!(Level::new(), simd => bend_chunk(simd, chunk, tangents, samples, is_sheared, &mut output));
+                let tangents =
+                    if self.offsets.tangent.is_some() { mesh.bundle_tangents(bundle) } else { &[] };
+                let (bundle, mut output) = (&mesh.bundles()[bundle], Output { bytes, offsets: self.offsets });
+                dispatch!(Level::new(), simd => bend_bundle(simd, bundle, tangents, samples, is_sheared, &mut output));
             }
             if write == Write::Fresh {
                 self.keep_positions(bytes);
-                self.carry_attributes(mesh, chunk * CHUNK_VERTICES, bytes);
+                self.carry_attributes(mesh, bundle * BUNDLE_VERTICES, bytes);
             }
         }
     }

@@ -196,12 +196,12 @@ impl<D: Driver> Recorder<D> {
                 ],
                 workgroups: jobs.len() as u32,
             });
-        let copies = driver.record(encoder, sources.uploads().chain(uploads), dispatches)?;
+        let buffer_copies = driver.record(encoder, sources.uploads().chain(uploads), dispatches)?;
         Ok(Stats {
             samples: plan.samples.len() as u64,
             sample_bytes: (size_of_val(&plan.samples[..]) + size_of_val(&plan.jobs[..])) as u64,
             mesh_bytes: sources.finish_uploads(),
-            copies,
+            buffer_copies,
             dispatches: plan.dispatches.len() as u64,
             ..Stats::default()
         })

@@ -6,9 +6,9 @@ use super::MeshData;
 use super::index::{CELL_BITS, SampleIndex};
 use crate::lanes::LANES;
 
-/// Vertices in a chunk. Its output fits a core's L2 cache, so scattering within it is cheap, and
+/// Vertices in a bundle. Its output fits a core's L2 cache, so scattering within it is cheap, and
 /// a thread can have it to itself.
-pub(crate) const CHUNK_VERTICES: usize = 1 << 13;
+pub(crate) const BUNDLE_VERTICES: usize = 1 << 13;
 
 /// Eight vertices. X is not needed: the sample stands for it.
 #[derive(Clone, Copy, Debug)]
@@ -29,10 +29,10 @@ pub(crate) struct Run {
     pub consecutive: Option<Range<usize>>,
 }
 
-/// Up to [`CHUNK_VERTICES`] consecutive vertices. Vertex numbers count from the chunk's first, and
+/// Up to [`BUNDLE_VERTICES`] consecutive vertices. Vertex numbers count from the bundle's first, and
 /// the vectors have one entry for each block. A vertex may fill more than one lane.
 #[derive(Debug, Default)]
-pub(crate) struct Chunk {
+pub(crate) struct Bundle {
     pub runs: Vec<Run>,
     /// The blocks from here on hold the leftovers of many samples.
     pub first_mixed: usize,
@@ -43,32 +43,32 @@ pub(crate) struct Chunk {
     pub weights: Vec<[f32; LANES]>,
 }
 
-impl Chunk {
+impl Bundle {
     pub fn new(data: &MeshData, index: &SampleIndex, range: Range<usize>) -> Self {
         let shift = if index.cells.is_some() { CELL_BITS } else { 0 };
         let sample_of = |vertex: usize| (index.words[vertex] >> shift) as usize;
         let mut order: Vec<usize> = range.clone().collect();
         order.sort_by_key(|&vertex| sample_of(vertex));
 
-        let mut chunk = Self::default();
+        let mut bundle = Self::default();
         let mut leftovers = Vec::new();
         for members in order.chunk_by(|&a, &b| sample_of(a) == sample_of(b)) {
             if members.len() <= LANES / 2 {
                 leftovers.extend_from_slice(members);
                 continue;
             }
-            let first_block = chunk.blocks.len();
-            chunk.push(data, index, range.start, members);
+            let first_block = bundle.blocks.len();
+            bundle.push(data, index, range.start, members);
             let span = members[0] - range.start..members[members.len() - 1] + 1 - range.start;
-            chunk.runs.push(Run {
+            bundle.runs.push(Run {
                 sample: sample_of(members[0]),
-                blocks: first_block..chunk.blocks.len(),
+                blocks: first_block..bundle.blocks.len(),
                 consecutive: (span.len() == members.len() && span.len() >= LANES).then_some(span),
             });
         }
-        chunk.first_mixed = chunk.blocks.len();
-        chunk.push(data, index, range.start, &leftovers);
-        chunk
+        bundle.first_mixed = bundle.blocks.len();
+        bundle.push(data, index, range.start, &leftovers);
+        bundle
     }
 
     fn push(&mut self, data: &MeshData, index: &SampleIndex, first_vertex: usize, members: &[usize]) {
@@ -87,7 +87,7 @@ impl Chunk {
         }
     }
 
-    /// The tangents of each block, for a chunk that starts at `first_vertex`.
+    /// The tangents of each block, for a bundle that starts at `first_vertex`.
     pub fn tangents(&self, data: &MeshData, first_vertex: usize) -> Vec<[[f32; LANES]; 4]> {
         let block = |lanes: &[u16; LANES]| {
             let tangents = lanes.map(|vertex| data.tangent(first_vertex + usize::from(vertex)));

@@ -13,7 +13,7 @@ mod transform;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use blocks::{Block, CHUNK_VERTICES, Chunk};
+pub(crate) use blocks::{BUNDLE_VERTICES, Block, Bundle};
 pub(crate) use data::{MAX_VERTICES, compact};
 pub use data::{MeshData, Primitive};
 use glam::Vec2;
@@ -38,8 +38,8 @@ struct Prepared {
     // Built by the first caller that needs them.
     sections: OnceLock<Vec<Section>>,
     outlines: OnceLock<Outlines>,
-    chunks: OnceLock<Vec<Chunk>>,
-    chunk_tangents: OnceLock<Vec<Vec<[[f32; LANES]; 4]>>>,
+    bundles: OnceLock<Vec<Bundle>>,
+    bundle_tangents: OnceLock<Vec<Vec<[[f32; LANES]; 4]>>>,
 }
 
 impl Mesh {
@@ -83,8 +83,8 @@ impl Mesh {
             index,
             sections: OnceLock::new(),
             outlines: OnceLock::new(),
-            chunks: OnceLock::new(),
-            chunk_tangents: OnceLock::new(),
+            bundles: OnceLock::new(),
+            bundle_tangents: OnceLock::new(),
         }))
     }
 
@@ -128,26 +128,26 @@ impl Mesh {
         self.0.outlines.get_or_init(|| Outlines::new(self.data(), self.index()))
     }
 
-    pub(crate) fn chunks(&self) -> &[Chunk] {
-        self.0.chunks.get_or_init(|| {
+    pub(crate) fn bundles(&self) -> &[Bundle] {
+        self.0.bundles.get_or_init(|| {
             let count = self.vertex_count();
-            let chunk = |start: usize| {
-                Chunk::new(self.data(), self.index(), start..count.min(start + CHUNK_VERTICES))
+            let bundle = |start: usize| {
+                Bundle::new(self.data(), self.index(), start..count.min(start + BUNDLE_VERTICES))
             };
-            (0..count).step_by(CHUNK_VERTICES).map(chunk).collect()
+            (0..count).step_by(BUNDLE_VERTICES).map(bundle).collect()
         })
     }
 
-    /// The tangents of each block of a chunk.
-    pub(crate) fn chunk_tangents(&self, chunk: usize) -> &[[[f32; LANES]; 4]] {
+    /// The tangents of each block of a bundle.
+    pub(crate) fn bundle_tangents(&self, bundle: usize) -> &[[[f32; LANES]; 4]] {
         let all = || {
-            self.chunks()
+            self.bundles()
                 .iter()
                 .enumerate()
-                .map(|(i, chunk)| chunk.tangents(self.data(), i * CHUNK_VERTICES))
+                .map(|(i, bundle)| bundle.tangents(self.data(), i * BUNDLE_VERTICES))
                 .collect()
         };
-        &self.0.chunk_tangents.get_or_init(all)[chunk]
+        &self.0.bundle_tangents.get_or_init(all)[bundle]
     }
 }
 

@@ -6,14 +6,20 @@ use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
 
 /// The direction in a mesh that follows the spline.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
+#[non_exhaustive]
 pub enum Axis {
+    /// +X, which leaves the mesh as it is.
     #[default]
     PlusX,
+    /// -X.
     MinusX,
+    /// +Y.
     PlusY,
+    /// -Y.
     MinusY,
+    /// +Z.
     PlusZ,
+    /// -Z.
     MinusZ,
 }
 

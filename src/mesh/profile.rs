@@ -67,7 +67,8 @@ impl Profile {
         Ok(Self::new((0..sides).map(point), true).with_end_faces(true))
     }
 
-    /// A box about the spline, with end faces.
+    /// A box about the spline, with end faces. Scene files call it `box`, a word that Rust reserves.
+    #[doc(alias = "box")]
     pub fn cuboid(width: f32, height: f32) -> Self {
         let corners = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]];
         Self::new(corners.map(|[z, y]| ProfilePoint::sharp([z * width, y * height])), true)

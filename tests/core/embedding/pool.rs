@@ -42,7 +42,7 @@ fn work_follows_what_changed_and_commands_do_not_follow_the_bends() {
                     set.spline_mut(spline).unwrap().set_position(1, [2.0, 0.0, f64::from(frame) / 100.0]).unwrap();
                 }
                 let all = pool.update(&set, &mut encoder).unwrap();
-                assert_eq!((all.bends, all.copies, all.dispatches), (count as u64, 2, 1));
+                assert_eq!((all.bends, all.buffer_copies, all.dispatches), (count as u64, 2, 1));
                 assert_eq!(all.sample_bytes, one.sample_bytes * count as u64);
             });
             rig.queue.submit([encoder.finish()]);

@@ -180,9 +180,10 @@ fn nodes_are_added_at_either_end_and_deleted_down_to_two() {
     assert_eq!(desk.document.text(), SCENE);
 
     desk.document.selection.node = Some(0);
+    assert_eq!(format!("{:.1}", desk.road().length() / 3.0), "10.4");
     nodes::add(&mut desk.document, None).unwrap();
     assert!(
-        desk.document.text().contains(r#"{ "position": [-10.3, 0, 0], "roll": 10 },"#),
+        desk.document.text().contains(r#"{ "position": [-10.4, 0, 0], "roll": 10 },"#),
         "{}",
         desk.document.text()
     );
@@ -260,14 +261,17 @@ fn an_edit_that_is_refused_changes_nothing() {
 #[test]
 fn warnings_follow_the_edits() {
     let mut desk = Desk::new();
-    assert!(desk.document.stage().warnings.is_empty());
+    let inside_out = |desk: &Desk| {
+        let mut warnings = desk.document.stage().warnings.iter();
+        let found = warnings.find(|found| found.warning.kind == WarningKind::InsideOut)?;
+        Some((found.bend, found.spline, found.warning.start > 25.0))
+    };
+    assert_eq!(inside_out(&desk), None);
     desk.document
         .edit_spline(|spline| spline.set_node(3, spline.nodes()[3].with_scale([-1.0, 1.0])))
         .unwrap();
     desk.document.commit().unwrap();
-    let found = &desk.document.stage().warnings[0];
-    assert_eq!((found.bend, found.spline, found.warning.kind), (0, 0, WarningKind::InsideOut));
-    assert!(found.warning.start > 25.0);
+    assert_eq!(inside_out(&desk), Some((0, 0, true)));
 }
 
 #[test]

@@ -18,7 +18,7 @@ impl Extent {
             corners.extend(set.bounds(bend)?.into_iter().flat_map(corners_of));
         }
         if corners.is_empty() {
-            corners.extend(corners_of(Bounds { min: [-1.0; 3], max: [1.0; 3] }));
+            corners.extend([Vec3::NEG_ONE, Vec3::ONE]);
         }
         let min = corners.iter().copied().fold(Vec3::INFINITY, Vec3::min);
         let max = corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max);

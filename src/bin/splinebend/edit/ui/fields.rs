@@ -1,9 +1,10 @@
 //! Rows of a two-column grid, each of which edits one value.
 
-use eframe::egui::{DragValue, Grid, Ui};
+use eframe::egui::{DragValue, Grid, ScrollArea, Ui};
 
 pub fn grid(ui: &mut Ui, name: &str, rows: impl FnOnce(&mut Ui)) {
-    Grid::new(name).num_columns(2).min_col_width(64.0).show(ui, rows);
+    // Long numbers, as on a map, make it wider than the panel.
+    ScrollArea::horizontal().id_salt(name).show(ui, |ui| Grid::new(name).min_col_width(64.0).show(ui, rows));
 }
 
 pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {

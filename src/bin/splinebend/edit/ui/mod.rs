@@ -22,6 +22,8 @@ use crate::{Result, messages};
 
 /// How often files and a running bake are looked at.
 const POLL: Duration = Duration::from_millis(300);
+/// In points. If it grew with its numbers, the view would shift under a drag.
+const PANEL_WIDTH: f32 = 330.0;
 
 pub fn run(document: Document) -> Result<()> {
     let mut options = eframe::NativeOptions::default();
@@ -66,6 +68,9 @@ enum Closing {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        if ui.input(|input| input.pointer.any_pressed()) && self.baking.is_none() {
+            self.status = Ok(String::new());
+        }
         if self.closing == Closing::Asking {
             self.ask_before_closing(ui);
         } else if !self.viewport.is_dragging() {
@@ -73,7 +78,7 @@ impl eframe::App for Editor {
         }
         egui::Panel::top("commands").show(ui, |ui| self.show_commands(ui));
         egui::Panel::bottom("status").show(ui, |ui| self.show_status(ui));
-        egui::Panel::right("settings").default_size(300.0).show(ui, |ui| {
+        egui::Panel::right("settings").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| self.show_panel(ui));
         });
         egui::CentralPanel::no_frame().show(ui, |ui| {
@@ -179,7 +184,7 @@ impl Editor {
 
     fn show_status(&self, ui: &mut Ui) {
         match &self.status {
-            Ok(message) if message.is_empty() => ui.weak(self.viewport.hint()),
+            Ok(message) if message.is_empty() => ui.add(egui::Label::new(self.viewport.hint()).truncate()),
             Ok(message) => ui.label(message),
             Err(message) => ui.colored_label(ui.visuals().error_fg_color, message),
         };
