@@ -120,6 +120,12 @@ pub enum Error {
     #[non_exhaustive]
     NoAdapter { reason: String },
 
+    /// A call that waits for the GPU was made in a browser.
+    #[error(
+        "a browser cannot block to wait for the GPU; use Baker's async methods or wgpu's, or bend on the CPU"
+    )]
+    CannotBlock,
+
     /// The device was lost or ran out of memory.
     #[error("the GPU failed ({reason}); start again on a new device, or bend on the CPU")]
     #[non_exhaustive]

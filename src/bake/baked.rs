@@ -79,8 +79,8 @@ impl Baked {
         let count = source.drawn_index_count().saturating_mul(self.copies as u64);
         check_size("the number of baked indices", count, 8 * MAX_BAKED_VERTICES, FEWER_VERTICES)?;
         let mut data = MeshData {
-            uv_sets: source.uv_sets.iter().map(|uvs| uvs.repeat(self.copies)).collect(),
-            colors: source.colors.repeat(self.copies),
+            uv_sets: source.uv_sets.iter().map(|uvs| repeated(uvs, self.copies)).collect::<Result<_>>()?,
+            colors: repeated(&source.colors, self.copies)?,
             indices: with_capacity(count as usize)?,
             primitives: Vec::new(),
             positions: self.positions,
@@ -112,6 +112,13 @@ pub(super) fn read<'a, T: bytemuck::Pod>(
     vertices.map(move |vertex| bytemuck::pod_read_unaligned(&vertex[offset..offset + size_of::<T>()]))
 }
 
+fn repeated<T: Copy>(values: &[T], copies: usize) -> Result<Vec<T>> {
+    let mut repeated = with_capacity(values.len() * copies)?;
+    (0..copies).for_each(|_| repeated.extend_from_slice(values));
+    Ok(repeated)
+}
+
+/// Fails rather than aborting, which matters most in wasm's 4 GiB.
 fn with_capacity<T>(count: usize) -> Result<Vec<T>> {
     let mut values = Vec::new();
     values

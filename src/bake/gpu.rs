@@ -1,13 +1,17 @@
 //! Baking with the compute shader: bend a bufferful, read it back, and repeat.
 
-use std::sync::mpsc;
+use std::sync::Arc;
+
+use futures_channel::oneshot;
 
 use super::Batch;
-use super::parts::{Part, for_each_part};
+use super::parts::{Part, Parts};
+use super::poller::Poller;
 use crate::bend::{BendSet, VertexLayout, Write};
 use crate::error::{Error, Result};
+use crate::gpu::open::request_device;
 use crate::gpu::versions::wgpu_30::driver::{WgpuDriver, recorder};
-use crate::gpu::versions::wgpu_30::{open_device, wgpu};
+use crate::gpu::versions::wgpu_30::wgpu;
 use crate::gpu::{self, BufferKind, Driver, Recorder};
 
 /// Bytes of output in one pass at most.
@@ -15,49 +19,57 @@ const PASS_BYTES: u64 = 32 << 20;
 
 pub(super) struct Gpu {
     pub adapter: String,
+    poller: Poller,
     device: wgpu::Device,
     queue: wgpu::Queue,
-    /// Errors that wgpu would otherwise turn into panics.
-    errors: mpsc::Receiver<String>,
     /// One for each layout used so far.
     recorders: Vec<(VertexLayout, Recorder<WgpuDriver>)>,
 }
 
+/// What the passes of one stream write, and where that is copied to be read.
+struct Buffers {
+    output: wgpu::Buffer,
+    readback: wgpu::Buffer,
+}
+
+impl Drop for Buffers {
+    /// A browser would otherwise keep them until it next collects garbage.
+    fn drop(&mut self) {
+        self.output.destroy();
+        self.readback.destroy();
+    }
+}
+
 impl Gpu {
-    pub fn open() -> Result<Self> {
-        let (device, queue) = open_device()?;
-        let (sender, errors) = mpsc::channel();
-        device.on_uncaptured_error(std::sync::Arc::new(move |error: wgpu::Error| {
-            drop(sender.send(error.to_string()))
-        }));
-        let info = device.adapter_info();
-        Ok(Self {
-            adapter: format!("{} on {}", info.name, info.backend),
-            device,
-            queue,
-            errors,
-            recorders: Vec::new(),
-        })
+    pub async fn open() -> Result<Self> {
+        let (device, queue) = request_device().await?;
+        // `checked` reports the errors that bear on a result. wgpu would panic at one in clearing up.
+        device.on_uncaptured_error(Arc::new(drop::<wgpu::Error>));
+        let wgpu::AdapterInfo { name, backend, .. } = device.adapter_info();
+        // Browsers keep the name to themselves.
+        let adapter = if name.is_empty() { backend.to_string() } else { format!("{name} on {backend}") };
+        Ok(Self { adapter, poller: Poller::new(&device)?, device, queue, recorders: Vec::new() })
     }
 
-    pub fn stream<E: From<Error>>(
+    pub async fn stream<E: From<Error>>(
         &mut self,
         set: &BendSet,
         layout: &VertexLayout,
         receive: impl FnMut(Batch) -> Result<(), E>,
     ) -> Result<(), E> {
+        // Taken out, so that an abandoned stream leaves no half-used recorder behind.
         let mut recorder = match self.recorders.iter().position(|(kept, _)| kept == layout) {
             Some(found) => self.recorders.swap_remove(found).1,
-            None => recorder(&self.device, layout)?,
+            None => self.checked(|| recorder(&self.device, layout)).await?,
         };
-        let streamed = self.stream_with(&mut recorder, set, receive);
+        let streamed = self.stream_with(&mut recorder, set, receive).await;
         // The next set has other meshes under the same slots.
         recorder.invalidate();
         self.recorders.push((layout.clone(), recorder));
         streamed
     }
 
-    fn stream_with<E: From<Error>>(
+    async fn stream_with<E: From<Error>>(
         &self,
         recorder: &mut Recorder<WgpuDriver>,
         set: &BendSet,
@@ -68,48 +80,76 @@ impl Gpu {
             .bends()
             .try_fold(0, |total, bend| set.vertex_count(bend).map(|count| count.saturating_add(total)))?;
         let most = total.min(PASS_BYTES.min(recorder.limits.buffer_bytes) / stride).max(1);
-        let output = recorder.driver.create_buffer(BufferKind::Vertices, most * stride);
+        let buffers = self.checked(|| Ok(self.create_buffers(&recorder.driver, most * stride))).await?;
+
+        let (mut parts, mut room) = (Vec::new(), most as usize);
+        for bend in set.bends() {
+            for part in Parts::new(set, bend, most as usize)? {
+                if part.len() > room {
+                    self.run_pass(recorder, set, &parts, &buffers, &mut receive).await?;
+                    parts.clear();
+                    room = most as usize;
+                }
+                room -= part.len();
+                parts.push(part);
+            }
+        }
+        if parts.is_empty() {
+            Ok(())
+        } else {
+            self.run_pass(recorder, set, &parts, &buffers, &mut receive).await
+        }
+    }
+
+    fn create_buffers(&self, driver: &WgpuDriver, size: u64) -> Buffers {
         let readback = self.device.create_buffer(&wgpu::BufferDescriptor {
             label: Some("splinebend readback"),
-            size: output.size(),
+            size,
             usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
             mapped_at_creation: false,
         });
-
-        let mut flush = |parts: &mut Vec<Part>| -> Result<(), E> {
-            let view = self.run_pass(recorder, set, parts, &output, &readback)?;
-            let mut bytes = &view[..];
-            for part in parts.drain(..) {
-                let own;
-                (own, bytes) = bytes.split_at(part.len() * stride as usize);
-                receive(part.batch(own))?;
-            }
-            drop(view);
-            readback.unmap();
-            Ok(())
-        };
-        let (mut parts, mut room) = (Vec::new(), most as usize);
-        for_each_part(set, most as usize, |part| {
-            if part.len() > room {
-                flush(&mut parts)?;
-                room = most as usize;
-            }
-            room -= part.len();
-            parts.push(part);
-            Ok::<(), E>(())
-        })?;
-        if parts.is_empty() { Ok(()) } else { flush(&mut parts) }
+        Buffers { output: driver.create_buffer(BufferKind::Vertices, size), readback }
     }
 
-    /// Bends the parts one after another into `output`, and waits to read them from `readback`.
-    fn run_pass(
+    /// Bends the parts, waits to read them back, and hands each to `receive`.
+    async fn run_pass<E: From<Error>>(
+        &self,
+        recorder: &mut Recorder<WgpuDriver>,
+        set: &BendSet,
+        parts: &[Part<'_>],
+        buffers: &Buffers,
+        receive: &mut impl FnMut(Batch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (readback, (sender, mapped)) = (&buffers.readback, oneshot::channel());
+        let submit = || {
+            let size = self.submit(recorder, set, parts, buffers)?;
+            readback.map_async(wgpu::MapMode::Read, ..size, |result| drop(sender.send(result)));
+            Ok(size)
+        };
+        let size = self.checked(submit).await?;
+        self.poller.poll().await?;
+        mapped.await.map_err(failed)?.map_err(failed)?;
+
+        let view = readback.get_mapped_range(..size).map_err(failed)?;
+        let mut bytes = &view[..];
+        for part in parts {
+            let own;
+            (own, bytes) = bytes.split_at(part.len() * recorder.stride as usize);
+            receive(part.batch(own))?;
+        }
+        drop(view);
+        readback.unmap();
+        Ok(())
+    }
+
+    /// Starts bending the parts one after another into the buffers, and returns their size in bytes.
+    fn submit(
         &self,
         recorder: &mut Recorder<WgpuDriver>,
         set: &BendSet,
         parts: &[Part],
-        output: &wgpu::Buffer,
-        readback: &wgpu::Buffer,
-    ) -> Result<wgpu::BufferView> {
+        Buffers { output, readback }: &Buffers,
+    ) -> Result<u64> {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let mut offset = 0;
         recorder.record(set, &mut encoder, |recorder| {
@@ -129,13 +169,29 @@ impl Gpu {
         })?;
         encoder.copy_buffer_to_buffer(output, 0, readback, 0, offset);
         self.queue.submit([encoder.finish()]);
-
-        let failed = |reason: String| Error::DeviceFailed { reason };
-        readback.map_async(wgpu::MapMode::Read, ..offset, drop);
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|error| failed(error.to_string()))?;
-        match self.errors.try_iter().reduce(|first, _| first) {
-            Some(reason) => Err(failed(reason)),
-            None => readback.get_mapped_range(..offset).map_err(|error| failed(error.to_string())),
-        }
+        Ok(offset)
     }
+
+    /// Fails if the device objects to `work`. A browser may report an uncaptured error only after the
+    /// readback has finished, which would pass off zeros as a result.
+    async fn checked<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        use wgpu::ErrorFilter::{Internal, OutOfMemory, Validation};
+        // Scopes belong to a thread, so none may be open across an await.
+        let (result, errors) = {
+            let outer = self.device.push_error_scope(Validation);
+            let middle = self.device.push_error_scope(Internal);
+            let inner = self.device.push_error_scope(OutOfMemory);
+            (work(), [inner.pop(), middle.pop(), outer.pop()])
+        };
+        for error in errors {
+            if let Some(error) = error.await {
+                return Err(failed(error));
+            }
+        }
+        result
+    }
+}
+
+pub(super) fn failed(reason: impl ToString) -> Error {
+    Error::DeviceFailed { reason: reason.to_string() }
 }

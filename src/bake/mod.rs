@@ -1,20 +1,26 @@
 //! Headless use: from meshes and splines to vertices in memory, with no wgpu in the caller's code.
 
 mod baked;
+mod collector;
 mod deviation;
 #[cfg(feature = "headless")]
 mod gpu;
 mod parts;
+#[cfg(feature = "headless")]
+mod poller;
 
 use std::fmt;
 
 pub use baked::Baked;
+use collector::Collector;
 pub use deviation::{Deviation, Worst};
-use parts::{Part, for_each_part};
+use parts::Parts;
 
-use crate::bend::{Attribute, Bend, BendId, BendSet, VertexLayout, Write};
+use crate::bend::{Bend, BendId, BendSet, VertexLayout, Write};
 use crate::cpu::{Writer, write_reference};
 use crate::error::{Error, Result};
+#[cfg(feature = "headless")]
+use crate::gpu::open::block_on;
 use crate::mesh::{CHUNK_VERTICES, Mesh};
 use crate::spline::Spline;
 
@@ -50,6 +56,22 @@ enum Engine {
 }
 
 /// Bakes any number of bends on one back end, which it keeps open.
+///
+/// # Without blocking
+///
+/// Each method that may wait for the GPU has an `_async` twin, which gives the same result. In a
+/// browser, [`Backend::Gpu`] works only through those; the others give [`Error::CannotBlock`].
+///
+/// The futures need no particular executor, and are `Send` except in a browser. Dropping one
+/// abandons its bake and leaves the baker usable. Only waiting is asynchronous: sampling the spline,
+/// and all the work of a CPU back end, is done by the thread that polls.
+///
+/// ```
+/// # use splinebend::*;
+/// async fn bake_on_gpu(mesh: &Mesh, spline: &Spline) -> Result<Baked> {
+///     Baker::new_async(Backend::Gpu).await?.bake_async(mesh, spline, Bend::default()).await
+/// }
+/// ```
 pub struct Baker(Engine);
 
 /// Consecutive vertices of one bend, from [`Baker::stream`].
@@ -74,10 +96,19 @@ impl Baker {
             Backend::Auto | Backend::Cpu => Engine::Cpu,
             Backend::Reference => Engine::Reference,
             #[cfg(feature = "headless")]
-            Backend::Gpu => Engine::Gpu(Box::new(gpu::Gpu::open()?)),
+            Backend::Gpu => Engine::Gpu(Box::new(block_on(gpu::Gpu::open())?)),
             #[cfg(not(feature = "headless"))]
             Backend::Gpu => return Err(Error::NoAdapter { reason: "the `headless` feature is off".into() }),
         }))
+    }
+
+    /// [`new`](Self::new), [without blocking](Self#without-blocking).
+    pub async fn new_async(backend: Backend) -> Result<Self> {
+        #[cfg(feature = "headless")]
+        if backend == Backend::Gpu {
+            return Ok(Self(Engine::Gpu(Box::new(gpu::Gpu::open().await?))));
+        }
+        Self::new(backend)
     }
 
     /// The back end in use; never [`Backend::Auto`].
@@ -92,31 +123,26 @@ impl Baker {
 
     /// Bends a mesh along a spline. The result has tangents if the mesh has.
     pub fn bake(&mut self, mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<Baked> {
-        // Measured before it is cloned, so that the caller's next bake finds that done.
-        spline.length();
-        let mut set = BendSet::new();
-        let (mesh, spline) = (set.add_mesh(mesh.clone()), set.add_spline(spline.clone()));
-        set.add_bend(mesh, spline, bend)?;
-        Ok(self.bake_set(&set)?.remove(0))
+        Ok(self.bake_set(&set_of_one(mesh, spline, bend)?)?.remove(0))
+    }
+
+    /// [`bake`](Self::bake), [without blocking](Self#without-blocking).
+    pub async fn bake_async(&mut self, mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<Baked> {
+        Ok(self.bake_set_async(&set_of_one(mesh, spline, bend)?).await?.remove(0))
     }
 
     /// Bakes every bend of a set, in the order of [`BendSet::bends`]. On the GPU they share passes.
     pub fn bake_set(&mut self, set: &BendSet) -> Result<Vec<Baked>> {
-        let mut baked = Baked::with_room_for(set)?;
-        let mut attributes = vec![Attribute::Position, Attribute::Normal];
-        attributes.extend(baked.iter().any(Baked::wants_tangents).then_some(Attribute::Tangent));
-        attributes.extend(baked.iter().any(|baked| baked.has_uvs).then_some(Attribute::Uv(0)));
-        let layout = VertexLayout::packed(&attributes)?;
-        let bends: Vec<BendId> = set.bends().collect();
-        let mut current = 0;
-        self.stream(set, &layout, |batch| {
-            while bends[current] != batch.bend {
-                current += 1;
-            }
-            baked[current].extend(&layout, batch.bytes);
-            Ok::<(), Error>(())
-        })?;
-        Ok(baked)
+        let mut collector = Collector::new(set)?;
+        self.stream(set, &collector.layout(), |batch| collector.add(batch))?;
+        Ok(collector.finish())
+    }
+
+    /// [`bake_set`](Self::bake_set), [without blocking](Self#without-blocking).
+    pub async fn bake_set_async(&mut self, set: &BendSet) -> Result<Vec<Baked>> {
+        let mut collector = Collector::new(set)?;
+        self.stream_async(set, &collector.layout(), |batch| collector.add(batch)).await?;
+        Ok(collector.finish())
     }
 
     /// Hands `receive` every vertex of every bend in order, a batch at a time, so that a result of
@@ -129,22 +155,48 @@ impl Baker {
     ) -> Result<(), E> {
         #[cfg(feature = "headless")]
         if let Engine::Gpu(gpu) = &mut self.0 {
-            return gpu.stream(set, layout, receive);
+            return block_on(gpu.stream(set, layout, receive));
         }
         let (stride, writer) = (layout.stride() as usize, Writer::new(layout.clone()));
         let mut bytes = Vec::new();
         let most = (CPU_BATCH_BYTES / stride).next_multiple_of(CHUNK_VERTICES);
-        for_each_part(set, most, |part: Part| {
-            bytes.resize(part.len() * stride, 0);
-            let (placements, vertices) = (part.placements.clone(), part.vertices.clone());
-            if matches!(self.0, Engine::Reference) {
-                write_reference(&part.view, placements, vertices, layout, &mut bytes);
-            } else {
-                writer.write(&part.view, placements, vertices, Write::Fresh, &mut bytes);
+        for bend in set.bends() {
+            for part in Parts::new(set, bend, most)? {
+                bytes.resize(part.len() * stride, 0);
+                let (placements, vertices) = (part.placements.clone(), part.vertices.clone());
+                if matches!(self.0, Engine::Reference) {
+                    write_reference(&part.view, placements, vertices, layout, &mut bytes);
+                } else {
+                    writer.write(&part.view, placements, vertices, Write::Fresh, &mut bytes);
+                }
+                receive(part.batch(&bytes))?;
             }
-            receive(part.batch(&bytes))
-        })
+        }
+        Ok(())
     }
+
+    /// [`stream`](Self::stream), [without blocking](Self#without-blocking).
+    pub async fn stream_async<E: From<Error>>(
+        &mut self,
+        set: &BendSet,
+        layout: &VertexLayout,
+        receive: impl FnMut(Batch) -> Result<(), E>,
+    ) -> Result<(), E> {
+        #[cfg(feature = "headless")]
+        if let Engine::Gpu(gpu) = &mut self.0 {
+            return gpu.stream(set, layout, receive).await;
+        }
+        self.stream(set, layout, receive)
+    }
+}
+
+fn set_of_one(mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<BendSet> {
+    // Measured before it is cloned, so that the caller's next bake finds that done.
+    spline.length();
+    let mut set = BendSet::new();
+    let (mesh, spline) = (set.add_mesh(mesh.clone()), set.add_spline(spline.clone()));
+    set.add_bend(mesh, spline, bend)?;
+    Ok(set)
 }
 
 impl fmt::Display for Baker {

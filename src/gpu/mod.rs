@@ -7,7 +7,7 @@ mod bender;
 mod driver;
 mod job;
 #[cfg(feature = "headless")]
-mod open;
+pub(crate) mod open;
 mod pages;
 mod plan;
 mod pool;

@@ -11,6 +11,7 @@ mod large;
 mod meshes;
 mod modelling;
 mod queries;
+mod readback;
 mod slicing;
 mod support;
 mod warnings;
