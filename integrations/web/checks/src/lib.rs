@@ -1,0 +1,23 @@
+//! Tests of the library that run inside a browser. `tests/library.test.js` calls each exported
+//! function, which panics if it fails, and otherwise returns what it measured.
+
+mod cases;
+mod cpu;
+#[cfg(feature = "full")]
+mod files;
+#[cfg(feature = "full")]
+mod gpu;
+#[cfg(feature = "gpu")]
+mod pools;
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+#[wasm_bindgen]
+pub fn has_simd() -> bool {
+    cfg!(target_feature = "simd128")
+}
