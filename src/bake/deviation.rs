@@ -39,8 +39,10 @@ impl Worst {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Deviation {
-    /// How many vertices were expected, and how many there were.
-    pub vertices: [usize; 2],
+    /// How many vertices were expected.
+    pub expected_vertices: usize,
+    /// How many there were.
+    pub found_vertices: usize,
     /// The worst position.
     pub position: Worst,
     /// The worst normal.
@@ -52,14 +54,15 @@ pub struct Deviation {
 impl Deviation {
     /// Whether the counts agree and every error is within its tolerance.
     pub fn is_within_tolerance(&self) -> bool {
-        self.vertices[0] == self.vertices[1]
+        self.expected_vertices == self.found_vertices
             && [self.position, self.normal, self.tangent].iter().all(|worst| worst.error <= worst.tolerance)
     }
 }
 
 impl fmt::Display for Deviation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let ([expected, found], Worst { error, tolerance, vertex }) = (self.vertices, self.position);
+        let (expected, found) = (self.expected_vertices, self.found_vertices);
+        let Worst { error, tolerance, vertex } = self.position;
         if expected != found {
             write!(formatter, "{found} vertices where {expected} were expected; ")?;
         }
@@ -85,7 +88,8 @@ impl Baked {
     }
 
     /// How far some vertices that you have read back are from this result. They are relative to
-    /// `origin`, which is zero for a live bend that does not set one.
+    /// `origin`, which is zero for a live bend that does not set one. Normals and tangents are compared
+    /// only if the layout has them.
     pub fn compare_bytes(
         &self,
         bytes: &[u8],
@@ -121,7 +125,8 @@ impl Baked {
             if expected.w == found.w { angle(expected.truncate(), found.truncate()) } else { f64::INFINITY }
         });
         Deviation {
-            vertices: [self.positions.len(), count],
+            expected_vertices: self.positions.len(),
+            found_vertices: count,
             position: Worst::of(
                 distances,
                 (DIAGONAL_SHARE * diagonal).max(LENGTH_SHARE * self.spline_length),

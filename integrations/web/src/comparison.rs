@@ -45,8 +45,8 @@ impl Snapshot {
         let mut encoder = screen.device.create_command_encoder(&Default::default());
         let (mut bends, mut offset) = (Vec::new(), 0);
         for (draw, reference) in draws.iter().zip(references) {
-            let (start, size) =
-                (u64::from(draw.vertices().start) * stride, draw.vertices().len() as u64 * stride);
+            let Range { start, end } = draw.vertex_bytes();
+            let size = end - start;
             encoder.copy_buffer_to_buffer(draw.vertex_buffer(), start, &readback, offset, size);
             bends.push((reference, offset..offset + size));
             offset += size;
@@ -63,7 +63,7 @@ impl Snapshot {
         for (reference, bytes) in self.bends {
             let deviation =
                 reference.compare_bytes(&self.readback.get_mapped_range(bytes)?, &self.layout, [0.0; 3]);
-            worst.vertices += deviation.vertices[1];
+            worst.vertices += deviation.found_vertices;
             worst.position = worst.position.max(deviation.position.error);
             worst.normal_degrees = worst.normal_degrees.max(deviation.normal.error.to_degrees());
             worst.failed_bends += usize::from(!deviation.is_within_tolerance());

@@ -25,7 +25,13 @@ impl Bender {
     /// Says which bytes of which buffer a bend may fill, from their start, copy after copy. The
     /// buffer needs `STORAGE` usage, and targets must not overlap. Setting the same target again
     /// costs nothing. A bend without a target is not written.
-    pub fn set_target(&mut self, set: &BendSet, bend: BendId, buffer: &wgpu::Buffer, bytes: Range<u64>) -> Result<()> {
+    pub fn set_target(
+        &mut self,
+        set: &BendSet,
+        bend: BendId,
+        buffer: &wgpu::Buffer,
+        bytes: Range<u64>,
+    ) -> Result<()> {
         if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
             return Err(Error::TargetNotStorage);
         }

@@ -4,7 +4,9 @@ use super::staging::Staging;
 use super::wgpu;
 use crate::bend::VertexLayout;
 use crate::error::Result;
-use crate::gpu::{Binding, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Recorder, SHADER, Upload, shader_constants};
+use crate::gpu::{
+    Binding, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Recorder, SHADER, Upload, shader_constants,
+};
 
 pub(crate) struct WgpuDriver {
     device: wgpu::Device,
@@ -31,7 +33,8 @@ pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<R
         },
         count: None,
     });
-    let bind_group_layout = device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let bind_group_layout =
+        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label,
         layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -39,13 +42,26 @@ pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<R
             bind_group_layouts: &[Some(&bind_group_layout)],
             ..Default::default()
         })),
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(SHADER.into()) }),
+        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label,
+            source: wgpu::ShaderSource::Wgsl(SHADER.into()),
+        }),
         entry_point: Some("bend"),
-        compilation_options: wgpu::PipelineCompilationOptions { constants: &shader_constants(layout), ..Default::default() },
+        compilation_options: wgpu::PipelineCompilationOptions {
+            constants: &shader_constants(layout),
+            ..Default::default()
+        },
         cache: None,
     });
     let staging = Staging::new(limits.buffer_bytes);
-    let driver = WgpuDriver { device: device.clone(), bind_group_layout, pipeline, staging, timestamps: None, bind_groups: Vec::new() };
+    let driver = WgpuDriver {
+        device: device.clone(),
+        bind_group_layout,
+        pipeline,
+        staging,
+        timestamps: None,
+        bind_groups: Vec::new(),
+    };
     Ok(Recorder::new(driver, limits, layout))
 }
 
@@ -64,23 +80,35 @@ fn limits_of(device: &wgpu::Device) -> Result<Limits> {
 
 impl WgpuDriver {
     pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
-        self.timestamps = writes.map(|writes| (writes.query_set.clone(), [writes.beginning_of_pass_write_index, writes.end_of_pass_write_index]));
+        self.timestamps = writes.map(|writes| {
+            (writes.query_set.clone(), [writes.beginning_of_pass_write_index, writes.end_of_pass_write_index])
+        });
     }
 
     fn bind_group(&mut self, slot: usize, bindings: [Binding<&wgpu::Buffer>; 4]) -> &wgpu::BindGroup {
         let is_same = |kept: &[Binding<wgpu::Buffer>; 4]| {
-            kept.iter().zip(&bindings).all(|(kept, wanted)| kept.buffer == *wanted.buffer && kept.bytes == wanted.bytes)
+            kept.iter()
+                .zip(&bindings)
+                .all(|(kept, wanted)| kept.buffer == *wanted.buffer && kept.bytes == wanted.bytes)
         };
         if !self.bind_groups.get(slot).is_some_and(|(kept, _)| is_same(kept)) {
             let entries = [0, 1, 2, 3].map(|binding| {
                 let Binding { buffer, ref bytes } = bindings[binding as usize];
                 let size = wgpu::BufferSize::new(bytes.end - bytes.start);
-                let resource = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size });
+                let resource =
+                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size });
                 wgpu::BindGroupEntry { binding, resource }
             });
-            let descriptor = wgpu::BindGroupDescriptor { label: Some("splinebend"), layout: &self.bind_group_layout, entries: &entries };
+            let descriptor = wgpu::BindGroupDescriptor {
+                label: Some("splinebend"),
+                layout: &self.bind_group_layout,
+                entries: &entries,
+            };
             let bind_group = self.device.create_bind_group(&descriptor);
-            let made = (bindings.map(|Binding { buffer, bytes }| Binding { buffer: buffer.clone(), bytes }), bind_group);
+            let made = (
+                bindings.map(|Binding { buffer, bytes }| Binding { buffer: buffer.clone(), bytes }),
+                bind_group,
+            );
             match self.bind_groups.get_mut(slot) {
                 Some(kept) => *kept = made,
                 None => self.bind_groups.push(made),
@@ -104,7 +132,12 @@ impl Driver for WgpuDriver {
             BufferKind::Indices => ("splinebend indices", Usage::INDEX | Usage::COPY_SRC),
         };
         let usage = usage | Usage::STORAGE;
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some(label),
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     fn buffer_size(buffer: &wgpu::Buffer) -> u64 {
@@ -121,8 +154,17 @@ impl Driver for WgpuDriver {
         let mut dispatches = dispatches.peekable();
         let mut used = 0;
         if dispatches.peek().is_some() {
-            let timestamp_writes = self.timestamps.as_ref().map(|(query_set, [beginning, end])| wgpu::ComputePassTimestampWrites { query_set, beginning_of_pass_write_index: *beginning, end_of_pass_write_index: *end });
-let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some("splinebend"), timestamp_writes });
+            let timestamp_writes = self.timestamps.as_ref().map(|(query_set, [beginning, end])| {
+                wgpu::ComputePassTimestampWrites {
+                    query_set,
+                    beginning_of_pass_write_index: *beginning,
+                    end_of_pass_write_index: *end,
+                }
+            });
+            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some("splinebend"),
+                timestamp_writes,
+            });
             pass.set_pipeline(&self.pipeline);
             for Dispatch { bindings, workgroups } in dispatches {
                 pass.set_bind_group(0, self.bind_group(used, bindings), &[]);

@@ -40,7 +40,11 @@ impl Pool {
 
     /// For your render pipelines. Shader locations count from 0 in the order of the layout.
     pub fn vertex_buffer_layout(&self) -> wgpu::VertexBufferLayout<'_> {
-        wgpu::VertexBufferLayout { array_stride: self.stride, step_mode: wgpu::VertexStepMode::Vertex, attributes: &self.attributes }
+        wgpu::VertexBufferLayout {
+            array_stride: self.stride,
+            step_mode: wgpu::VertexStepMode::Vertex,
+            attributes: &self.attributes,
+        }
     }
 
     /// Records the uploads and the one compute pass that write whatever has changed since the last
@@ -62,12 +66,12 @@ impl Pool {
 
     /// One draw for each primitive of each bend, as of the last update.
     pub fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        self.pool.draws().map(Draw)
+        self.pool.draws().map(|range| Draw { range, stride: self.stride })
     }
 
     /// The draws of one bend: none if it has no copies, or was not in the last update's set.
     pub fn draws_of(&self, bend: BendId) -> impl Iterator<Item = Draw<'_>> {
-        self.pool.draws_of(bend).map(Draw)
+        self.pool.draws_of(bend).map(|range| Draw { range, stride: self.stride })
     }
 
     /// The size of all the vertex and index buffers.
@@ -83,7 +87,10 @@ impl fmt::Debug for Pool {
 }
 
 /// One primitive of one bend, in all its copies.
-pub struct Draw<'a>(DrawRange<'a, wgpu::Buffer>);
+pub struct Draw<'a> {
+    range: DrawRange<'a, wgpu::Buffer>,
+    stride: u64,
+}
 
 impl<'a> Draw<'a> {
     /// Binds the vertices to slot 0 and the indices, and draws these instances.
@@ -106,49 +113,57 @@ impl<'a> Draw<'a> {
 
     /// The bend.
     pub fn bend(&self) -> BendId {
-        self.0.bend
+        self.range.bend
     }
 
     /// The primitive's number in its mesh.
     pub fn primitive(&self) -> usize {
-        self.0.primitive
+        self.range.primitive
     }
 
     /// The primitive's material.
     pub fn material(&self) -> Option<usize> {
-        self.0.material
+        self.range.material
     }
 
     /// The point that the positions are relative to.
     pub fn origin(&self) -> [f64; 3] {
-        self.0.origin
+        self.range.origin
     }
 
     /// The buffer that the compute shader wrote, with `VERTEX`, `STORAGE` and `COPY_SRC` usage.
     pub fn vertex_buffer(&self) -> &'a wgpu::Buffer {
-        self.0.vertex_buffer
+        self.range.vertex_buffer
     }
 
     /// The whole bend's vertices in that buffer. The first is the base vertex.
     pub fn vertices(&self) -> Range<u32> {
-        self.0.vertices.clone()
+        self.range.vertices.clone()
+    }
+
+    /// The bytes of those vertices, for copying them or [checking them](crate::Baked::compare_bytes).
+    pub fn vertex_bytes(&self) -> Range<u64> {
+        self.stride * u64::from(self.range.vertices.start)..self.stride * u64::from(self.range.vertices.end)
     }
 
     /// A buffer of 32-bit indices, with `INDEX`, `STORAGE` and `COPY_SRC` usage.
     pub fn index_buffer(&self) -> &'a wgpu::Buffer {
-        self.0.index_buffer
+        self.range.index_buffer
     }
 
     /// The primitive's indices in that buffer.
     pub fn indices(&self) -> Range<u32> {
-        self.0.indices.clone()
+        self.range.indices.clone()
     }
 }
 
 impl fmt::Debug for Draw<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut fields = formatter.debug_struct("Draw");
-        fields.field("bend", &self.bend()).field("vertices", &self.vertices()).field("indices", &self.indices());
+        fields
+            .field("bend", &self.bend())
+            .field("vertices", &self.vertices())
+            .field("indices", &self.indices());
         fields.finish_non_exhaustive()
     }
 }

@@ -41,8 +41,16 @@ impl Staging {
         for (buffer, used) in self.filled.drain(..) {
             buffer.unmap();
             let mut offset = 0;
-            while offset < used && let Some(upload) = uploads.next() {
-                encoder.copy_buffer_to_buffer(&buffer, offset, upload.buffer, upload.offset, upload.bytes.len() as u64);
+            while offset < used
+                && let Some(upload) = uploads.next()
+            {
+                encoder.copy_buffer_to_buffer(
+                    &buffer,
+                    offset,
+                    upload.buffer,
+                    upload.offset,
+                    upload.bytes.len() as u64,
+                );
                 offset += padded_len(&upload);
                 copies += 1;
             }
@@ -57,7 +65,11 @@ impl Staging {
     }
 
     /// Writes every upload into `filled`. This can fail, so it is done before anything is recorded.
-    fn fill<'a>(&mut self, device: &wgpu::Device, uploads: impl Iterator<Item = Upload<'a, wgpu::Buffer>> + Clone) -> Result<()> {
+    fn fill<'a>(
+        &mut self,
+        device: &wgpu::Device,
+        uploads: impl Iterator<Item = Upload<'a, wgpu::Buffer>> + Clone,
+    ) -> Result<()> {
         self.filled.clear();
         let mut left: u64 = uploads.clone().map(|upload| padded_len(&upload)).sum();
         for upload in uploads {
@@ -67,7 +79,8 @@ impl Staging {
             }
             let last = self.filled.len() - 1;
             let (buffer, used) = &mut self.filled[last];
-            let mut view = mapped_for_writing(buffer, *used..*used + len).map_err(|reason| Error::DeviceFailed { reason })?;
+            let mut view = mapped_for_writing(buffer, *used..*used + len)
+                .map_err(|reason| Error::DeviceFailed { reason })?;
             view.slice(..upload.bytes.len()).copy_from_slice(upload.bytes);
             *used += len;
             left -= len;

@@ -9,7 +9,8 @@ use crate::support::*;
 /// A bend of 600 vertices.
 fn scene() -> (BendSet, SplineId, BendId) {
     let mut set = BendSet::new();
-    let (mesh, spline) = (set.add_mesh(tube(50, 12, 1.0, 0.3)), set.add_spline(circle(2.0, Default::default())));
+    let (mesh, spline) =
+        (set.add_mesh(tube(50, 12, 1.0, 0.3)), set.add_spline(circle(2.0, Default::default())));
     let bend = set.add_bend(mesh, spline, Bend::default()).unwrap();
     (set, spline, bend)
 }

@@ -8,7 +8,8 @@ use crate::support::*;
 /// Bends of one mesh of 5 rings of 6 in two primitives, each on a line of its own, in two copies.
 fn crowd(count: usize) -> (BendSet, Vec<(SplineId, BendId)>) {
     let (mut set, mut data) = (BendSet::new(), tube_data(5, 6, 1.0, 0.2));
-    data.primitives = vec![Primitive::new(0..36, Some(4)), Primitive::new(36..36, None), Primitive::new(36..144, Some(2))];
+    data.primitives =
+        vec![Primitive::new(0..36, Some(4)), Primitive::new(36..36, None), Primitive::new(36..144, Some(2))];
     let mesh = set.add_mesh(Mesh::new(data).unwrap());
     let mut add = |_| {
         let spline = set.add_spline(line(2.0));
@@ -39,7 +40,10 @@ fn work_follows_what_changed_and_commands_do_not_follow_the_bends() {
             let mut encoder = rig.encoder();
             let measured = allocation_counter::measure(|| {
                 for &(spline, _) in &bends {
-                    set.spline_mut(spline).unwrap().set_position(1, [2.0, 0.0, f64::from(frame) / 100.0]).unwrap();
+                    set.spline_mut(spline)
+                        .unwrap()
+                        .set_position(1, [2.0, 0.0, f64::from(frame) / 100.0])
+                        .unwrap();
                 }
                 let all = pool.update(&set, &mut encoder).unwrap();
                 assert_eq!((all.bends, all.buffer_copies, all.dispatches), (count as u64, 2, 1));
@@ -63,7 +67,10 @@ fn a_rope_grows_from_nothing_and_shrinks_again() {
     for length in [0.0, 0.5, 1.0, 2.0, 3.0, 40.0, 41.0, 900.0, 7.0, 0.0] {
         set.spline_mut(spline).unwrap().set_position(1, [0.0, 0.0, length]).unwrap();
         assert_eq!(rig.update(&mut pool, &set).mesh_bytes, 0);
-        assert_eq!(pool.draws_of(rope).map(|draw| draw.indirect_args(0..1).index_count).sum::<u32>(), 144 * length as u32);
+        assert_eq!(
+            pool.draws_of(rope).map(|draw| draw.indirect_args(0..1).index_count).sum::<u32>(),
+            144 * length as u32
+        );
         bends.iter().for_each(|&(_, bend)| rig.assert_drawn(&pool, &set, bend, &layout));
     }
 }
@@ -132,6 +139,9 @@ fn a_copy_with_too_many_samples_is_refused_and_the_rest_still_draw() {
     rig.update(&mut pool, &set);
     let mesh = set.add_mesh(tube(52, 3, 1.0, 1.0));
     set.add_bend(mesh, bends[0].0, Bend::default()).unwrap();
-    assert!(matches!(rig.submit(|encoder| pool.update(&set, encoder)), Err(Error::TooLarge { needed: 52, .. })));
+    assert!(matches!(
+        rig.submit(|encoder| pool.update(&set, encoder)),
+        Err(Error::TooLarge { needed: 52, .. })
+    ));
     rig.assert_drawn(&pool, &set, bends[0].1, &layout);
 }

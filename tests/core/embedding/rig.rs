@@ -49,7 +49,12 @@ impl Rig {
     }
 
     pub fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor { label: None, size, usage, mapped_at_creation: false })
+        self.device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size,
+            usage,
+            mapped_at_creation: false,
+        })
     }
 
     /// A buffer that can be a target, full of the byte 0xAB.
@@ -61,8 +66,11 @@ impl Rig {
     }
 
     pub fn read(&self, buffer: &wgpu::Buffer, bytes: Range<u64>) -> Vec<u8> {
-        let readback = self.buffer(bytes.end - bytes.start, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-        self.submit(|encoder| encoder.copy_buffer_to_buffer(buffer, bytes.start, &readback, 0, readback.size()));
+        let readback =
+            self.buffer(bytes.end - bytes.start, wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
+        self.submit(|encoder| {
+            encoder.copy_buffer_to_buffer(buffer, bytes.start, &readback, 0, readback.size())
+        });
         readback.map_async(wgpu::MapMode::Read, .., Result::unwrap);
         self.wait();
         MAPPED_BYTES(&readback)
@@ -78,11 +86,9 @@ impl Rig {
 
     /// What a bend's draws would read.
     pub fn vertices(&self, pool: &Pool, bend: BendId) -> Vec<u8> {
-        let stride = pool.vertex_buffer_layout().array_stride;
-        pool.draws_of(bend).next().map_or(Vec::new(), |draw| {
-            let Range { start, end } = draw.vertices();
-            self.read(draw.vertex_buffer(), stride * u64::from(start)..stride * u64::from(end))
-        })
+        pool.draws_of(bend)
+            .next()
+            .map_or(Vec::new(), |draw| self.read(draw.vertex_buffer(), draw.vertex_bytes()))
     }
 
     /// Asserts that a bend's draws have the reference's vertices, and the triangles of every copy.
@@ -94,8 +100,12 @@ impl Rig {
             let primitive = &source.primitives[draw.primitive()];
             let own = &source.indices[primitive.indices.start as usize..primitive.indices.end as usize];
             let bases = (0..draw.vertices().len() as u32).step_by(source.positions.len());
-            let expected: Vec<u32> = bases.flat_map(|base| own.iter().map(move |index| base + index)).collect();
-            let found = self.read(draw.index_buffer(), 4 * u64::from(draw.indices().start)..4 * u64::from(draw.indices().end));
+            let expected: Vec<u32> =
+                bases.flat_map(|base| own.iter().map(move |index| base + index)).collect();
+            let found = self.read(
+                draw.index_buffer(),
+                4 * u64::from(draw.indices().start)..4 * u64::from(draw.indices().end),
+            );
             assert!(found == bytemuck::cast_slice::<u32, u8>(&expected), "wrong indices in {draw:?}");
             assert_eq!(draw.material(), primitive.material);
         }

@@ -78,7 +78,7 @@ pub fn assert_match_reference(found: &[Baked]) -> String {
     assert_eq!(found.len(), names.len());
     let report = names.iter().zip(reference(&set)).zip(found).map(|((name, expected), found)| {
         let deviation = expected.compare(found);
-        assert!(deviation.vertices[0] > 0 && deviation.is_within_tolerance(), "{name}: {deviation}");
+        assert!(deviation.expected_vertices > 0 && deviation.is_within_tolerance(), "{name}: {deviation}");
         assert_eq!([found.tangents.len(), found.uvs.len()], [expected.tangents.len(), expected.uvs.len()]);
         let mut uvs = expected.uvs.as_flattened().iter().zip(found.uvs.as_flattened());
         assert!(uvs.all(|(expected, found)| (expected - found).abs() < 1e-4), "{name}: UVs differ");

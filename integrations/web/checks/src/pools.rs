@@ -21,7 +21,7 @@ macro_rules! pool_check {
             let (device, queue) = adapter.request_device(&Default::default()).await.unwrap();
 
             let mut set = set_of([(tube(60, 12, false), winding(SplineOptions::default()), Bend::default())]);
-            let spline = set.bend(set.bends().next().unwrap()).unwrap().1;
+            let spline = set.spline_of(set.bends().next().unwrap()).unwrap();
             use Attribute::{Normal, Position, PreviousPosition, Tangent};
             let layout = VertexLayout::packed(&[Position, Normal, Tangent, PreviousPosition]).unwrap();
             let (mut pool, mut updates) = (Pool::new(&device, layout.clone()).unwrap(), 0);
