@@ -1,0 +1,74 @@
+//! The components that users add.
+
+use bevy::prelude::*;
+use splinebend::{Bend, MeshOptions, Spline};
+
+/// A spline that any number of [`BentMesh`]es can follow. Edit it in place, and they follow in the
+/// same frame.
+///
+/// Its nodes are in the local space of each entity that follows it. To move bends with this
+/// entity's `Transform`, make them its children.
+#[derive(Component, Clone, Debug, Deref, DerefMut)]
+#[require(Transform, Visibility)]
+pub struct BendSpline(pub Spline);
+
+/// Draws a mesh bent along a [`BendSpline`]. Add a material beside it, as for any mesh.
+///
+/// The plugin owns this entity's `Mesh3d`, `Aabb` and `NoAutoAabb`. They are absent while there is
+/// nothing to draw: the source has not loaded, no copy fits, or the input is at fault, which a
+/// [`BendError`](crate::BendError) then explains.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[require(Transform, Visibility)]
+#[non_exhaustive]
+pub struct BentMesh {
+    /// The straight mesh: a triangle list that keeps `RenderAssetUsages::MAIN_WORLD`.
+    pub source: Handle<Mesh>,
+    /// The entity that has the spline; this one if `None`.
+    #[entities]
+    pub spline: Option<Entity>,
+    /// How copies of the source cover the spline.
+    pub bend: Bend,
+    /// How the source is placed first, and which of its axes follows the spline. Changing this
+    /// prepares and uploads the source again.
+    pub mesh_options: MeshOptions,
+    /// Cuts the source into this many equal slices, to give it edge loops to bend at. Changing this
+    /// prepares and uploads the source again.
+    pub slices: Option<u32>,
+}
+
+impl BentMesh {
+    /// One copy of a mesh that lies along +X, stretched over this entity's own spline.
+    pub fn new(source: Handle<Mesh>) -> Self {
+        Self {
+            source,
+            spline: None,
+            bend: Bend::default(),
+            mesh_options: MeshOptions::default(),
+            slices: None,
+        }
+    }
+
+    /// Sets [`spline`](Self::spline).
+    #[must_use]
+    pub fn with_spline(self, spline: Entity) -> Self {
+        Self { spline: Some(spline), ..self }
+    }
+
+    /// Sets [`bend`](Self::bend).
+    #[must_use]
+    pub fn with_bend(self, bend: Bend) -> Self {
+        Self { bend, ..self }
+    }
+
+    /// Sets [`mesh_options`](Self::mesh_options).
+    #[must_use]
+    pub fn with_mesh_options(self, mesh_options: MeshOptions) -> Self {
+        Self { mesh_options, ..self }
+    }
+
+    /// Sets [`slices`](Self::slices).
+    #[must_use]
+    pub fn with_slices(self, slices: u32) -> Self {
+        Self { slices: Some(slices), ..self }
+    }
+}

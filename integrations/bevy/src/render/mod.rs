@@ -1,0 +1,71 @@
+//! The render world's systems.
+
+mod mirror;
+mod writer;
+
+use bevy::prelude::*;
+use bevy::render::Extract;
+use bevy::render::mesh::RenderMesh;
+use bevy::render::mesh::allocator::{MeshAllocator, MeshAllocatorSettings};
+use bevy::render::render_asset::ExtractedAssets;
+use bevy::render::render_resource::{BufferUsages, CommandEncoderDescriptor};
+use bevy::render::renderer::{RenderDevice, RenderQueue};
+pub(crate) use mirror::Mirror;
+use splinebend::Stats;
+use writer::Writer;
+
+use crate::BendStats;
+use crate::bends::Bends;
+use crate::update::Changes;
+
+/// Runs for the first device, and again for each that replaces a lost one.
+pub(crate) fn start(
+    device: Res<RenderDevice>,
+    mut settings: ResMut<MeshAllocatorSettings>,
+    mut mirror: ResMut<Mirror>,
+    mut commands: Commands,
+) {
+    // Asking for storage where there is none, as on WebGL, would break every mesh of the app.
+    if device.limits().max_storage_buffers_per_shader_stage > 0 {
+        settings.extra_buffer_usages |= BufferUsages::STORAGE;
+    }
+    mirror.mark_all();
+    commands.insert_resource(Writer::new(device.clone()));
+}
+
+pub(crate) fn extract_changes(
+    bends: Extract<Res<Bends>>,
+    changes: Extract<Res<Changes>>,
+    mut mirror: ResMut<Mirror>,
+) {
+    mirror.follow(&bends, &changes);
+}
+
+/// Submits on its own, ahead of the render graph, so that every pass of every view sees the result.
+pub(crate) fn write_vertices(
+    mut writer: ResMut<Writer>,
+    mut mirror: ResMut<Mirror>,
+    allocator: Res<MeshAllocator>,
+    uploads: Res<ExtractedAssets<RenderMesh>>,
+    device: Res<RenderDevice>,
+    queue: Res<RenderQueue>,
+    stats: Res<BendStats>,
+) {
+    // Any upload can make a slab grow into a new buffer.
+    if !uploads.added.is_empty() {
+        mirror.mark_all();
+    }
+    if mirror.marked.is_empty() {
+        stats.feedback().stats = Stats::default();
+        return;
+    }
+    let mut encoder = device.create_command_encoder(&CommandEncoderDescriptor { label: Some("splinebend") });
+    let work = writer.write(&mirror, &allocator, &uploads.added, &mut encoder);
+    mirror.marked.clear();
+    if work.copies > 0 || work.dispatches > 0 {
+        queue.submit([encoder.finish()]);
+    }
+    let mut feedback = stats.feedback();
+    feedback.stats = work;
+    feedback.failures.clone_from(&writer.failures);
+}

@@ -1,0 +1,200 @@
+//! The main world's system: from changed components to meshes, bounds and errors.
+
+use std::any::TypeId;
+
+use bevy::camera::primitives::Aabb;
+use bevy::camera::visibility::{NoAutoAabb, VisibilityClass};
+use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::{Allow, QueryData};
+use bevy::ecs::system::SystemParam;
+use bevy::platform::collections::HashSet;
+use bevy::prelude::*;
+
+use crate::bends::Bends;
+use crate::error::Cause;
+use crate::{BendError, BendSpline, BendStats, BentMesh};
+
+/// The entities whose spline or bend was changed or removed in this frame.
+#[derive(Resource, Default)]
+pub(crate) struct Changes {
+    pub splines: EntityHashSet,
+    pub bends: Vec<Entity>,
+}
+
+#[derive(QueryData)]
+#[query_data(mutable)]
+pub(crate) struct BendEntity {
+    entity: Entity,
+    bent: Ref<'static, BentMesh>,
+    mesh: Option<&'static Mesh3d>,
+    aabb: Option<&'static mut Aabb>,
+    error: Option<&'static mut BendError>,
+}
+
+/// Disabled entities are followed too, or they would come back with a stale shape.
+#[derive(SystemParam)]
+pub(crate) struct Inputs<'w, 's> {
+    bends: Query<'w, 's, BendEntity, Allow<Disabled>>,
+    splines: Query<'w, 's, (Entity, Ref<'static, BendSpline>), Allow<Disabled>>,
+    meshes: Query<'w, 's, &'static Mesh3d, Allow<Disabled>>,
+    removed_bends: RemovedComponents<'w, 's, BentMesh>,
+    removed_splines: RemovedComponents<'w, 's, BendSpline>,
+    asset_events: MessageReader<'w, 's, AssetEvent<Mesh>>,
+}
+
+pub(crate) fn update_bends(
+    mut inputs: Inputs,
+    mut bends: ResMut<Bends>,
+    mut changes: ResMut<Changes>,
+    mut assets: ResMut<Assets<Mesh>>,
+    stats: Res<BendStats>,
+    mut gpu_failures: Local<EntityHashMap<splinebend::Error>>,
+    mut commands: Commands,
+) {
+    changes.bends.clear();
+    changes.splines.clear();
+    changes.splines.extend(inputs.removed_splines.read());
+    for (entity, spline) in inputs.splines.iter().filter(|(_, spline)| spline.is_changed()) {
+        bends.registry.refresh_spline(entity, &spline);
+        changes.splines.insert(entity);
+    }
+    let changed_sources = changed_sources(&mut inputs.asset_events, &mut bends);
+    let old_failures = std::mem::replace(&mut *gpu_failures, stats.feedback().failures.clone());
+
+    for mut item in &mut inputs.bends {
+        let (entity, spline) = (item.entity, item.bent.spline.unwrap_or(item.entity));
+        let gpu_failure = gpu_failures.get(&entity);
+        if !(item.bent.is_changed()
+            || changes.splines.contains(&spline)
+            || changed_sources.contains(&item.bent.source.id())
+            || gpu_failure != old_failures.get(&entity))
+        {
+            continue;
+        }
+        changes.bends.push(entity);
+        let spline = inputs.splines.get(spline).ok().map(|(_, spline)| &spline.into_inner().0);
+        let (drawn, fault) = match bends.place(entity, &item.bent, spline, &mut assets) {
+            Ok(drawn) => (drawn, gpu_failure.cloned().map(Cause::from)),
+            Err(cause) => {
+                bends.hide(entity);
+                (None, Some(cause))
+            }
+        };
+        item.show(drawn, &mut commands);
+        item.report(fault, &mut commands);
+    }
+
+    // Removals come last, so that a source handed from one bend to another stays prepared.
+    for entity in inputs.removed_bends.read().filter(|&entity| !inputs.bends.contains(entity)) {
+        changes.bends.push(entity);
+        let output = bends.remove(entity);
+        let Ok(mut commands) = commands.get_entity(entity) else { continue };
+        commands.try_remove::<BendError>();
+        if let Some(output) = output {
+            commands.try_remove::<(Aabb, NoAutoAabb)>();
+            if inputs.meshes.get(entity).is_ok_and(|mesh| mesh.0 == output) {
+                commands.queue_silenced(remove_mesh);
+            }
+        }
+    }
+    if !changes.bends.is_empty() {
+        bends.sources.forget_unused();
+    }
+}
+
+/// Events arrive a frame late, since this system has to run before Bevy sends them.
+fn changed_sources(
+    events: &mut MessageReader<AssetEvent<Mesh>>,
+    bends: &mut Bends,
+) -> HashSet<AssetId<Mesh>> {
+    let changed = events.read().filter_map(|event| match *event {
+        // A bend may have read it already, and that preparation is still good.
+        AssetEvent::Added { id } => Some(id),
+        AssetEvent::Modified { id } | AssetEvent::Removed { id } => {
+            bends.sources.forget(id);
+            Some(id)
+        }
+        AssetEvent::Unused { .. } | AssetEvent::LoadedWithDependencies { .. } => None,
+    });
+    changed.collect()
+}
+
+/// Bevy lists the class again each time a `Mesh3d` is added, and never takes it off.
+fn remove_mesh(mut entity: EntityWorldMut) {
+    entity.remove::<Mesh3d>();
+    if let Some(mut classes) = entity.get_mut::<VisibilityClass>() {
+        classes.retain(|class| *class != TypeId::of::<Mesh3d>());
+    }
+}
+
+impl BendEntityItem<'_, '_> {
+    fn show(&mut self, drawn: Option<(Handle<Mesh>, Aabb)>, commands: &mut Commands) {
+        match (drawn, self.mesh, &mut self.aabb) {
+            (Some((mesh, aabb)), Some(old_mesh), Some(old_aabb)) if mesh == old_mesh.0 => {
+                old_aabb.set_if_neq(aabb);
+            }
+            (Some((mesh, aabb)), ..) => {
+                commands.entity(self.entity).try_insert((Mesh3d(mesh), aabb, NoAutoAabb));
+            }
+            (None, Some(_), _) => {
+                commands.entity(self.entity).try_remove::<(Aabb, NoAutoAabb)>().queue_silenced(remove_mesh);
+            }
+            (None, None, _) => {}
+        }
+    }
+
+    fn report(&mut self, fault: Option<Cause>, commands: &mut Commands) {
+        match (fault, &mut self.error) {
+            (Some(cause), Some(old)) if cause.is_same_kind(&old.0) => old.bypass_change_detection().0 = cause,
+            (Some(cause), _) => {
+                let error = BendError(cause);
+                error!("the BentMesh of entity {} is not drawn: {error}", self.entity);
+                commands.entity(self.entity).try_insert(error);
+            }
+            (None, Some(_)) => {
+                commands.entity(self.entity).try_remove::<BendError>();
+            }
+            (None, None) => {}
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use splinebend::{Bend, Node, Spline};
+
+    use super::*;
+    use crate::SplineBendPlugin;
+    use crate::render::Mirror;
+
+    #[test]
+    fn neither_world_keeps_anything_of_bends_that_are_gone() {
+        let (mut app, mut mirror) = (App::new(), Mirror::default());
+        app.add_plugins((MinimalPlugins, AssetPlugin::default(), SplineBendPlugin)).init_asset::<Mesh>();
+        let mut frame = |app: &mut App| {
+            app.update();
+            let bends = app.world().resource::<Bends>();
+            mirror.follow(bends, app.world().resource());
+            [bends.is_empty(), mirror.is_empty()]
+        };
+        let world = app.world_mut();
+        let line = Spline::new([[0.0; 3], [5.0, 0.0, 0.0]].map(Node::new)).unwrap();
+        let splines = [(); 2].map(|()| world.spawn(BendSpline(line.clone())).id());
+        let bent = BentMesh::new(world.add_asset(Cuboid::default())).with_spline(splines[0]);
+        let backwards = bent.clone().with_bend(Bend::default().with_end(-1.0)).with_slices(2);
+        let bends =
+            [bent.clone(), bent.clone().with_slices(0), backwards, bent].map(|bent| world.spawn(bent).id());
+        assert_eq!(frame(&mut app), [false; 2]);
+
+        let mut bent = app.world_mut().get_mut::<BentMesh>(bends[0]).unwrap();
+        (bent.spline, bent.slices) = (Some(splines[1]), Some(3));
+        assert_eq!(frame(&mut app), [false; 2]);
+
+        app.world_mut().entity_mut(bends[0]).remove::<BentMesh>();
+        for &bend in &bends[1..] {
+            app.world_mut().despawn(bend);
+        }
+        assert_eq!(frame(&mut app), [true; 2]);
+    }
+}
