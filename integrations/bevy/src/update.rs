@@ -128,6 +128,14 @@ fn remove_mesh(mut entity: EntityWorldMut) {
     }
 }
 
+/// Bevy forgets an entity's material when its `Mesh3d` is removed, and looks again only when its
+/// visibility changes.
+fn restore_material(mut entity: EntityWorldMut) {
+    if let Some(mut visibility) = entity.get_mut::<ViewVisibility>() {
+        visibility.set_changed();
+    }
+}
+
 impl BendEntityItem<'_, '_> {
     fn show(&mut self, drawn: Option<(Handle<Mesh>, Aabb)>, commands: &mut Commands) {
         match (drawn, self.mesh, &mut self.aabb) {
@@ -135,7 +143,10 @@ impl BendEntityItem<'_, '_> {
                 old_aabb.set_if_neq(aabb);
             }
             (Some((mesh, aabb)), ..) => {
-                commands.entity(self.entity).try_insert((Mesh3d(mesh), aabb, NoAutoAabb));
+                commands
+                    .entity(self.entity)
+                    .try_insert((Mesh3d(mesh), aabb, NoAutoAabb))
+                    .queue_silenced(restore_material);
             }
             (None, Some(_), _) => {
                 commands.entity(self.entity).try_remove::<(Aabb, NoAutoAabb)>().queue_silenced(remove_mesh);
