@@ -191,8 +191,6 @@ impl Baker {
 }
 
 fn set_of_one(mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<BendSet> {
-    // Measured before it is cloned, so that the caller's next bake finds that done.
-    spline.length();
     let mut set = BendSet::new();
     let (mesh, spline) = (set.add_mesh(mesh.clone()), set.add_spline(spline.clone()));
     set.add_bend(mesh, spline, bend)?;

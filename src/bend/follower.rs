@@ -1,5 +1,7 @@
 //! What has changed in a set since one of its followers last wrote it.
 
+use std::ops::AddAssign;
+
 use glam::DVec3;
 use slotmap::{DefaultKey, SecondaryMap};
 
@@ -26,6 +28,19 @@ pub struct Stats {
     pub buffer_copies: u64,
     /// Dispatches recorded, all in one compute pass.
     pub dispatches: u64,
+}
+
+impl AddAssign for Stats {
+    fn add_assign(&mut self, more: Self) {
+        let Self { bends, vertices, samples, sample_bytes, mesh_bytes, buffer_copies, dispatches } = more;
+        self.bends += bends;
+        self.vertices += vertices;
+        self.samples += samples;
+        self.sample_bytes += sample_bytes;
+        self.mesh_bytes += mesh_bytes;
+        self.buffer_copies += buffer_copies;
+        self.dispatches += dispatches;
+    }
 }
 
 /// How much of a bend's output to write.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec2Swizzles};
 
 use super::BendView;
 use super::fill::Placement;
@@ -13,6 +13,8 @@ const UNSTABLE_SINE: f64 = 0.087_155_742_747_658_17;
 
 /// How far an edge may stray from the curve, as a share of its length: that of a turn of 23°.
 const MAX_SAG: f64 = 0.05;
+/// A smaller share than this of the mesh's reach from its axis does not show.
+const VISIBLE_SAG: f64 = 0.02;
 const EDGES_TO_TRY: u64 = 1 << 14;
 
 /// A fault in how a bend looks. The result is finite all the same.
@@ -138,16 +140,18 @@ impl BendView<'_> {
         edges.truncate((EDGES_TO_TRY / copies).max(1) as usize);
         let placements =
             self.placements().step_by(copies.div_ceil(EDGES_TO_TRY) as usize).filter(|_| !self.bend.rigid);
-        let strays = |(placement, &edge): (Placement, &[f64; 2])| {
-            let [start, end] = edge.map(|share| placement.unwrapped_distance(share));
-            let deviation = self.sag(&placement, edge, DVec2::ZERO, f64::INFINITY);
-            (deviation > MAX_SAG * (end - start)).then_some(Warning {
-                kind: WarningKind::TooFewLoops,
-                start,
-                end,
-                deviation,
-            })
-        };
+        let strays =
+            |(placement, &edge): (Placement, &[f64; 2])| {
+                let [start, end] = edge.map(|share| placement.unwrapped_distance(share));
+                let deviation = self.sag(&placement, edge, DVec2::ZERO, f64::INFINITY);
+                let reach = || {
+                    let scale = self.table.pose(start.midpoint(end), Side::After).scale;
+                    let outline = self.mesh.outlines().at(edge[0].midpoint(edge[1])).iter();
+                    outline.map(|point| (point.as_dvec2() * scale.yx()).length()).fold(0.0, f64::max)
+                };
+                (deviation > MAX_SAG * (end - start) && deviation > VISIBLE_SAG * reach())
+                    .then_some(Warning { kind: WarningKind::TooFewLoops, start, end, deviation })
+            };
         placements
             .flat_map(|placement| edges.iter().map(move |edge| (placement, edge)))
             .filter_map(strays)

@@ -13,6 +13,14 @@ pub(crate) struct Target<B> {
     pub bytes: Range<u64>,
 }
 
+impl<B> Target<B> {
+    fn check_holds(&self, vertices: u32, stride: u32) -> Result<()> {
+        let (needed, available) =
+            (u64::from(vertices) * u64::from(stride), self.bytes.end - self.bytes.start);
+        if needed <= available { Ok(()) } else { Err(Error::TargetTooSmall { needed, available }) }
+    }
+}
+
 pub(crate) struct Bender<D: Driver> {
     pub recorder: Recorder<D>,
     follower: Follower<Target<D::Buffer>>,
@@ -43,6 +51,12 @@ impl<D: Driver> Bender<D> {
         self.recorder.invalidate();
     }
 
+    pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
+        let Some(target) = self.follower.target(bend) else { return Ok(()) };
+        target.check_holds(set.drawable_size(bend)?.1, self.recorder.stride)?;
+        self.recorder.check_samples_fit(set, bend)
+    }
+
     pub fn update(&mut self, set: &BendSet, encoder: &mut D::Encoder) -> Result<Stats> {
         let follower = &mut self.follower;
         follower.follow(set)?;
@@ -52,12 +66,7 @@ impl<D: Driver> Bender<D> {
         follower.sweep(set, |_| {});
         follower.find_changes(set)?;
         for change in &follower.changes {
-            let bytes = &follower.target_of(change).bytes;
-            let (needed, available) =
-                (u64::from(change.vertices) * u64::from(self.recorder.stride), bytes.end - bytes.start);
-            if needed > available {
-                return Err(Error::TargetTooSmall { needed, available });
-            }
+            follower.target_of(change).check_holds(change.vertices, self.recorder.stride)?;
         }
         follower.sort_changes(|a, b| a.buffer.cmp(&b.buffer));
         let recorded = self.recorder.record(set, encoder, |recorder| {

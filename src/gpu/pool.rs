@@ -73,7 +73,10 @@ impl<D: Driver> Pool<D> {
         }
         self.follow_membership(set);
         self.follower.find_changes(set)?;
-        self.follower.changes.iter().try_for_each(|change| self.check_fits(set, change))?;
+        self.follower.changes.iter().try_for_each(|change| match change.write {
+            Write::Fresh => self.check(set, change.bend),
+            _ => self.recorder.check_samples_fit(set, change.bend),
+        })?;
         // Past this point room changes hands, so after a failure nothing written can be trusted.
         self.write_changes(set, encoder).inspect_err(|_| self.invalidate())
     }
@@ -91,19 +94,13 @@ impl<D: Driver> Pool<D> {
         self.follower.adopt_all(set);
     }
 
-    fn check_fits(&self, set: &BendSet, change: &Change) -> Result<()> {
-        self.recorder.check_samples_fit(set, change)?;
-        if change.write != Write::Fresh {
-            return Ok(());
-        }
-        let indices = set
-            .mesh(change.revisions.mesh_id)?
-            .data()
-            .drawn_index_count()
-            .saturating_mul(change.copies.into());
+    pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
+        let (copies, vertices) = set.drawable_size(bend)?;
+        self.recorder.check_samples_fit(set, bend)?;
+        let indices = set.mesh(set.mesh_of(bend)?)?.data().drawn_index_count().saturating_mul(copies.into());
         check_size(
             "the bend's vertices in one buffer",
-            change.vertices.into(),
+            vertices.into(),
             self.vertex_pages.capacity.into(),
             FEWER_VERTICES,
         )?;

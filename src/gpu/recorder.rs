@@ -6,7 +6,9 @@ use super::driver::{Binding, BufferKind, Dispatch, Driver, Limits, Upload};
 use super::job::{BLENDED, DISTANCE_U, DISTANCE_V, FRESH, INDICES, SETTLED, SHEARED};
 use super::plan::{Cursor, Plan};
 use super::sources::Sources;
-use crate::bend::{BendSet, BendView, Change, MeshId, Placements, Samples, Stats, VertexLayout, Write};
+use crate::bend::{
+    BendId, BendSet, BendView, Change, MeshId, Placements, Samples, Stats, VertexLayout, Write,
+};
 use crate::error::Result;
 
 /// The same vertices of some copies of a bend.
@@ -82,17 +84,17 @@ impl<D: Driver> Recorder<D> {
         stats
     }
 
-    /// Finds out beforehand whether planning a change would fail. That takes sampling it, but only
+    /// Finds out beforehand whether planning a bend would fail. That takes sampling it, but only
     /// for a mesh with more groups than a binding holds samples.
     #[inline]
-    pub fn check_samples_fit(&self, set: &BendSet, change: &Change) -> Result<()> {
-        let index = set.mesh(change.revisions.mesh_id)?.index();
+    pub fn check_samples_fit(&self, set: &BendSet, bend: BendId) -> Result<()> {
+        let index = set.mesh(set.mesh_of(bend)?)?.index();
         if index.groups.len() + index.cells.as_ref().map_or(0, |cells| cells.knots.len())
             <= self.plan.page_capacity()
         {
             return Ok(());
         }
-        let (view, mut samples) = (set.view(change.bend)?, Samples::default());
+        let (view, mut samples) = (set.view(bend)?, Samples::default());
         view.placements().try_for_each(|placement| {
             samples.truncate(0);
             view.sample(&placement, &mut samples);

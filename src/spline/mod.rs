@@ -59,17 +59,13 @@ impl Spline {
         }
         options.validate()?;
         nodes.iter().enumerate().try_for_each(|(index, node)| node.validate(index))?;
-        Ok(Self::unmeasured(nodes, options))
-    }
-
-    fn unmeasured(nodes: Vec<Node>, options: SplineOptions) -> Self {
         let curves = vec![Curve::default(); nodes.len() - usize::from(!options.closed)];
-        Self {
+        Ok(Self {
             nodes,
             options,
             fresh: OnceLock::new(),
             stale: Mutex::new(Table { curves, ..Table::default() }),
-        }
+        })
     }
 
     /// The nodes, in order.
@@ -213,11 +209,13 @@ impl Spline {
 }
 
 impl Clone for Spline {
+    /// Measures the original, if that is due, so that neither it nor the copy has to later.
     fn clone(&self) -> Self {
-        let (nodes, options) = (self.nodes.clone(), self.options);
-        match self.fresh.get() {
-            Some(table) => Self { nodes, options, fresh: table.clone().into(), stale: Mutex::default() },
-            None => Self::unmeasured(nodes, options),
+        Self {
+            nodes: self.nodes.clone(),
+            options: self.options,
+            fresh: self.table().clone().into(),
+            stale: Mutex::default(),
         }
     }
 }

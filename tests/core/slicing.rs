@@ -38,6 +38,20 @@ fn bar(size: f32) -> Mesh {
 }
 
 #[test]
+fn a_sag_too_small_to_show_on_the_mesh_gives_no_warning() {
+    // Each of twelve edges turns by 30°, and strays 0.034.
+    let spline = circle(1.0, Default::default());
+    let warns = |height: f32| {
+        let (mut set, wall) = (BendSet::new(), Profile::cuboid(0.01, height).extrude().unwrap());
+        let (mesh, spline) =
+            (set.add_mesh(Mesh::new(wall).unwrap().sliced(12).unwrap()), set.add_spline(spline.clone()));
+        let bend = set.add_bend(mesh, spline, Bend::default()).unwrap();
+        set.warnings(bend).unwrap().iter().any(|warning| warning.kind == WarningKind::TooFewLoops)
+    };
+    assert_eq!([3.2, 3.6].map(warns), [true, false]);
+}
+
+#[test]
 fn a_box_on_a_quarter_circle_warns_until_it_is_sliced() {
     let spline = Spline::new(helix_nodes(10.0, 0.0, 1).into_iter().take(7)).unwrap();
     let warnings = |mesh: Mesh| {

@@ -48,15 +48,16 @@ impl Registry {
 
     pub fn parts(&self, entity: Entity) -> Option<Parts<'_>> {
         let entry = self.bends.get(&entity)?;
-        let (mesh, spline, &bend) = self.set.bend(entry.id).ok()?;
-        let (mesh, spline) = (self.set.mesh(mesh).ok()?, self.set.spline(spline).ok()?);
+        let bend = *self.set.bend(entry.id).ok()?;
+        let mesh = self.set.mesh(self.meshes[&entry.source]).ok()?;
+        let spline = self.spline(entry.spline)?;
         Some(Parts { source: entry.source, mesh, spline_entity: entry.spline, spline, bend })
     }
 
     /// Takes a new copy of a spline, if any bend uses it.
     pub fn refresh_spline(&mut self, entity: Entity, spline: &Spline) {
         if let Some(kept) = self.splines.get(&entity).and_then(|&id| self.set.spline_mut(id).ok()) {
-            *kept = measured_copy(spline);
+            *kept = spline.clone();
         }
     }
 
@@ -69,8 +70,7 @@ impl Registry {
         }
         let set = &mut self.set;
         let mesh_id = *self.meshes.entry(source).or_insert_with(|| set.add_mesh(parts.mesh.clone()));
-        let spline_id =
-            *self.splines.entry(spline).or_insert_with(|| set.add_spline(measured_copy(parts.spline)));
+        let spline_id = *self.splines.entry(spline).or_insert_with(|| set.add_spline(parts.spline.clone()));
         let id =
             set.add_bend(mesh_id, spline_id, parts.bend).inspect_err(|_| self.release(source, spline))?;
         // The old bend goes last, so that what the two share stays uploaded.
@@ -101,10 +101,4 @@ impl Registry {
     pub fn is_empty(&self) -> bool {
         self.meshes.is_empty() && self.splines.is_empty() && self.bends.is_empty()
     }
-}
-
-/// Measuring the original lets its next edit measure only the curves touched, and the copy none.
-fn measured_copy(spline: &Spline) -> Spline {
-    spline.length();
-    spline.clone()
 }

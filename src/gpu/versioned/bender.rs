@@ -49,6 +49,12 @@ impl Bender {
         self.0.update(set, encoder)
     }
 
+    /// The error that one bend would give an update. An update writes every bend or none, so when
+    /// one is refused, this finds the bends at fault.
+    pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
+        self.0.check(set, bend)
+    }
+
     /// Has the compute pass write these timestamps, in each update that records one.
     pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
         self.0.recorder.driver.set_timestamp_writes(writes);

@@ -53,6 +53,12 @@ impl Pool {
         self.pool.update(set, encoder)
     }
 
+    /// The error that one bend would give an update. An update writes every bend or none, so when
+    /// one is refused, this finds the bends at fault.
+    pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
+        self.pool.check(set, bend)
+    }
+
     /// Has the compute pass write these timestamps, in each update that records one.
     pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
         self.pool.recorder.driver.set_timestamp_writes(writes);

@@ -73,10 +73,12 @@ fn a_bad_target_is_refused_and_leaves_all_usable() {
     bender.set_target(&set, bend, &buffer, 4..14_400).unwrap();
     let refused = rig.submit(|encoder| bender.update(&set, encoder));
     assert!(matches!(refused, Err(Error::TargetTooSmall { needed: 14_400, available: 14_396, .. })));
+    assert_eq!(bender.check(&set, bend), refused.map(drop));
     assert_eq!(rig.read(&buffer, 0..14_400), [0xAB; 14_400]);
 
     for expected_bends in [1, 0] {
         bender.set_target(&set, bend, &buffer, 0..14_400).unwrap();
+        assert_eq!(bender.check(&set, bend), Ok(()));
         assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)).unwrap().bends, expected_bends);
     }
     assert_matches_reference(&set, bend, &layout, &rig.read(&buffer, 0..14_400));

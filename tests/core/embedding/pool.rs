@@ -123,6 +123,7 @@ fn a_bend_too_large_for_a_buffer_is_refused_and_leaves_all_usable() {
     for count in [2000, u64::MAX] {
         set.set_bend(bends[0].1, Bend::new(Fill::Fit { count: Some(count) })).unwrap();
         assert!(matches!(rig.submit(|encoder| pool.update(&set, encoder)), Err(Error::TooLarge { .. })));
+        assert_eq!([0, 1].map(|bend| pool.check(&set, bends[bend].1).is_ok()), [false, true]);
         rig.assert_drawn(&pool, &set, bends[1].1, &layout);
     }
     set.set_bend(bends[0].1, Bend::new(Fill::Fit { count: Some(1400) })).unwrap();

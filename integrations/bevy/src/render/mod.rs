@@ -62,7 +62,7 @@ pub(crate) fn write_vertices(
     let mut encoder = device.create_command_encoder(&CommandEncoderDescriptor { label: Some("splinebend") });
     let work = writer.write(&mirror, &allocator, &uploads.added, &mut encoder);
     mirror.marked.clear();
-    if work.copies > 0 || work.dispatches > 0 {
+    if work.buffer_copies > 0 || work.dispatches > 0 {
         queue.submit([encoder.finish()]);
     }
     let mut feedback = stats.feedback();

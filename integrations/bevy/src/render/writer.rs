@@ -48,36 +48,29 @@ impl Writer {
             self.note(entity, outcome);
         }
 
-        let (mut total, mut refused) = (Stats::default(), Vec::new());
-        for (&channels, bender) in &mut self.benders {
-            match bender.update(mirror.registry.set(), encoder) {
-                Ok(stats) => add(&mut total, stats),
-                Err(_) => refused.push(channels),
+        let (mut total, set) = (Stats::default(), mirror.registry.set());
+        for channels in Vec::from_iter(self.benders.keys().copied()) {
+            let mut update = |writer: &mut Self| writer.bender(channels)?.update(set, encoder);
+            let updated = update(self).or_else(|_| {
+                self.fail(channels, |bender, bend| bender.check(set, bend));
+                update(self)
+            });
+            match updated {
+                Ok(stats) => total += stats,
+                // No bend is at fault, so the device is.
+                Err(error) => self.fail(channels, |_, _| Err(error.clone())),
             }
-        }
-        for channels in refused {
-            self.write_one_by_one(channels, mirror, allocator, encoder, &mut total);
         }
         total
     }
 
-    /// A bender writes all its bends or none, and does not say which is at fault. This finds out.
-    fn write_one_by_one(
-        &mut self,
-        channels: Channels,
-        mirror: &Mirror,
-        allocator: &MeshAllocator,
-        encoder: &mut CommandEncoder,
-        total: &mut Stats,
-    ) {
-        let suspects = self.aimed.iter().filter(|(_, aimed)| aimed.0 == channels);
-        let suspects: Vec<Entity> = suspects.map(|(&entity, _)| entity).collect();
-        suspects.iter().for_each(|&entity| self.release(entity));
-        for entity in suspects {
-            let outcome = self.aim(entity, mirror, allocator).and_then(|()| {
-                self.bender(channels)?.update(mirror.registry.set(), encoder).map(|stats| add(total, stats))
-            });
-            self.note(entity, outcome);
+    /// Stops writing those of a bender's bends that `check` refuses.
+    fn fail(&mut self, channels: Channels, check: impl Fn(&Bender, BendId) -> Result<(), Error>) {
+        let own = self.aimed.iter().filter(|(_, aimed)| aimed.0 == channels);
+        let failed = own
+            .filter_map(|(&entity, aimed)| Some((entity, check(&self.benders[&channels], aimed.1).err()?)));
+        for (entity, error) in Vec::from_iter(failed) {
+            self.note(entity, Err(error));
         }
     }
 
@@ -122,14 +115,4 @@ impl Writer {
             }
         })
     }
-}
-
-fn add(total: &mut Stats, more: Stats) {
-    total.bends += more.bends;
-    total.vertices += more.vertices;
-    total.samples += more.samples;
-    total.sample_bytes += more.sample_bytes;
-    total.mesh_bytes += more.mesh_bytes;
-    total.copies += more.copies;
-    total.dispatches += more.dispatches;
 }
