@@ -32,6 +32,33 @@ fn the_manuals_scene_bakes() {
 }
 
 #[test]
+fn the_manuals_commands_run() {
+    let folder = Folder::new();
+    for (name, source) in [
+        ("examples/scenes/roots.json", "examples/scenes/roots.json"),
+        ("examples/scenes/root.glb", "examples/scenes/root.glb"),
+        ("tile.glb", "examples/scenes/root.glb"),
+        ("rail.fbx", "tests/files/samples/sign.fbx"),
+        ("path.svg", "tests/files/samples/plan.svg"),
+        ("points.csv", "tests/files/samples/route.csv"),
+        ("Track.unity", "tests/files/samples/cable.unity"),
+    ] {
+        folder.write(name, std::fs::read(repository(source)).unwrap());
+    }
+    let pages = std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|page| page.is_file()).chain([repository("README.md")]);
+    let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
+    let commands = text.lines().filter_map(|line| {
+        let line = line.split(" #").next()?;
+        line.strip_prefix("splinebend ").or(line.strip_prefix("cargo run --release -- "))
+    });
+    // The editor's own tests open that scene in a window.
+    let commands = Vec::from_iter(commands.filter(|&command| command != "edit examples/scenes/roots.json"));
+    assert!(commands.len() >= 5, "{commands:?}");
+    commands.iter().for_each(|command| drop(folder.run(command).succeeds()));
+}
+
+#[test]
 fn the_manuals_table_is_read() {
     let paths = Paths::of("a.csv", block(include_str!("../../docs/formats.md"), "csv"));
     assert_eq!(paths.positions(0), [[0.0, 0.0, 0.0], [40.0, 0.0, -10.0], [60.0, 0.0, -50.0]]);

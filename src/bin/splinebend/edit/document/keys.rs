@@ -95,11 +95,11 @@ pub fn write_spline(text: &mut String, name: &str, old: &Spline, new: &Spline) -
         json::remove(text, &[splines, name, nodes], parting)?;
         written.remove(parting);
     }
-    for index in parting..parting + new.len() - written.len() {
-        let keys = node_keys(&new[index]).map(|(key, value)| Some(format!("\"{key}\": {}", value?)));
+    for (index, added) in new.iter().enumerate().skip(parting).take(new.len() - written.len()) {
+        let keys = node_keys(added).map(|(key, value)| Some(format!("\"{key}\": {}", value?)));
         let node = format!("{{ {} }}", Vec::from_iter(keys.into_iter().flatten()).join(", "));
         json::insert(text, &[splines, name, nodes], index, &node)?;
-        written.insert(index, new[index]);
+        written.insert(index, *added);
     }
     for (index, (old, new)) in written.iter().zip(new).enumerate().filter(|(_, (old, new))| old != new) {
         write_changes(text, &[splines, name, nodes, Step::Index(index)], node_keys(old), node_keys(new))?;
