@@ -102,7 +102,14 @@ impl Spline {
             let [handle_in, handle_out] = handles(&self.nodes, &self.options, node);
             self.nodes[node].with_handle_in(handle_in * factors[0]).with_handle_out(handle_out * factors[1])
         };
-        let (before, after) = (shortened(index, [1.0, t]), shortened(next, [1.0 - t, 1.0]));
+        let (mut before, mut after) = (shortened(index, [1.0, t]), shortened(next, [1.0 - t, 1.0]));
+        // The handle outside an open end shapes nothing. Stated as zero, it would make a corner later.
+        if !self.options.closed && index == 0 {
+            before.handle_in = self.nodes[index].handle_in;
+        }
+        if !self.options.closed && next + 1 == self.nodes.len() {
+            after.handle_out = self.nodes[next].handle_out;
+        }
         self.set_node(index, before)?;
         self.set_node(next, after)?;
         self.insert(index + 1, node)?;

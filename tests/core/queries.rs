@@ -105,3 +105,11 @@ fn a_coarse_mesh_with_the_same_span_takes_the_same_copies_and_frames() {
         coarse.copies > 1 && coarse.positions.iter().step_by(2).eq(detailed.positions.iter().step_by(360))
     );
 }
+
+#[test]
+fn splitting_leaves_open_ends_smooth_for_later_nodes() {
+    let mut spline = line(9.0);
+    spline.split(3.0).unwrap();
+    assert_near(spline.handles(0).unwrap()[0], [-1.0, 0.0, 0.0], 1e-9);
+    assert_near(spline.handles(2).unwrap()[1], [2.0, 0.0, 0.0], 1e-9);
+}

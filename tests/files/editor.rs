@@ -116,6 +116,36 @@ fn gpu_it_reloads_and_asks_before_closing_with_edits() {
 }
 
 #[test]
+#[ignore = "needs a GPU adapter, Xvfb and xdotool: run scripts/test"]
+fn gpu_a_number_still_being_typed_is_saved_and_one_only_visited_is_not_rounded() {
+    let (folder, mut desktop, [x, y]) = open_roots();
+    let precise = SCENE.replace("0.2], \"scale\": 0 }", "0.2], \"scale\": 0.0123456789 }");
+    folder.write("roots.json", &precise);
+    desktop.until("the tip is selected", |desktop| {
+        desktop.act(&format!("mousemove {x} {y} click 1 sleep 1"));
+        is_marker(&desktop.screen(), [x, y], SELECTED)
+    });
+    // The fields for the width and the roll. One that takes the keys highlights its text.
+    for (field, keys) in [([1066, 307], "Return"), ([1066, 331], "9 0 ctrl+s")] {
+        desktop.act(&format!("mousemove {} {} sleep 1 click 1", field[0], field[1]));
+        let is_highlighted = |at: (u32, u32, &image::Rgb<u8>)| {
+            at.0.abs_diff(field[0]) < 20
+                && at.1.abs_diff(field[1]) < 6
+                && at.2[2] > at.2[0].saturating_add(60)
+        };
+        desktop.until("the field takes the keys", |desktop| {
+            desktop.screen().enumerate_pixels().any(is_highlighted)
+        });
+        desktop.act(&format!("key {keys}"));
+    }
+    desktop.until("it is saved", |_| folder.read("roots.json") != precise.as_bytes());
+    assert_eq!(
+        String::from_utf8(folder.read("roots.json")).unwrap(),
+        precise.replace("789 }", "789, \"roll\": 90 }")
+    );
+}
+
+#[test]
 fn a_bad_scene_or_no_display_is_an_error() {
     let folder = Folder::new();
     folder.write("a.json", "{ \"version\": 1,\n \"bend\": [] }").write("b.json", "{ \"version\": 1 }");

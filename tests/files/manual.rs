@@ -48,7 +48,8 @@ fn the_manuals_commands_run() {
     let pages = std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
     let pages = pages.filter(|page| page.is_file()).chain([repository("README.md")]);
     let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
-    let commands = text.lines().filter_map(|line| {
+    let blocks = text.split("```sh").skip(1).filter_map(|rest| rest.split("```").next());
+    let commands = blocks.flat_map(str::lines).filter_map(|line| {
         let line = line.split(" #").next()?;
         line.strip_prefix("splinebend ").or(line.strip_prefix("cargo run --release -- "))
     });

@@ -239,10 +239,52 @@ fn a_bend_loses_the_keys_that_its_new_fill_rules_out() {
 }
 
 #[test]
+fn trying_other_settings_and_coming_back_loses_no_key() {
+    let mut desk = Desk::with(SCENE.replace("\"gap\": 0.5", "\"gap\": 0.5, \"end\": 9"));
+    let stated = desk.document.stage().bends[0].settings;
+    for (fill, per_curve) in [(FillName::Once, None), (FillName::Fit, Some(true)), (FillName::Repeat, None)] {
+        let shown = desk.document.stage().bends[0].settings;
+        desk.document.edit_bend(0, BendSettings { fill: Some(fill), per_curve, ..shown }).unwrap();
+        desk.document.commit().unwrap();
+    }
+    assert_eq!(desk.document.stage().bends[0].settings, stated);
+}
+
+#[test]
+fn a_reload_keeps_the_same_spline_selected() {
+    let mut desk = Desk::new();
+    desk.document.selection.node = Some(3);
+    desk.change_on_disk(
+        "scene.json",
+        &SCENE.replace("\"road\": {", r#""new": { "file": "plan.csv" }, "road": {"#),
+    );
+    assert_eq!(desk.document.selection, Selection { spline: 1, node: Some(3) });
+}
+
+#[test]
+fn saving_heeds_a_read_only_file_and_hides_no_trouble() {
+    let mut desk = Desk::new();
+    desk.move_node([9.0, 9.0, 9.0]);
+    desk.change_on_disk("plan.csv", "");
+    desk.document.save().unwrap();
+    assert!(matches!(desk.document.trouble(), Some(Trouble::Broken(why)) if why.contains("plan.csv")));
+
+    let mut permissions = desk.path("scene.json").metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    std::fs::set_permissions(desk.path("scene.json"), permissions).unwrap();
+    assert!(desk.document.save().unwrap_err().to_string().contains("read-only"));
+}
+
+#[test]
 fn an_edit_that_is_refused_changes_nothing() {
     let mut desk = Desk::new();
     let old = desk.document.stage().bends[0].settings;
     assert!(desk.document.edit_bend(0, BendSettings { start: Some(5.0), end: Some(1.0), ..old }).is_err());
+    assert!(
+        desk.document
+            .edit_bend(1, BendSettings { fill: Some(FillName::Fit), count: Some(1e6), ..old })
+            .is_err()
+    );
     assert!(desk.document.edit_spline(|spline| spline.set_position(0, [f64::NAN; 3])).is_err());
     desk.document
         .edit_spline(|spline| (0..4).try_for_each(|index| spline.set_node(index, Node::new([0.0; 3]))))

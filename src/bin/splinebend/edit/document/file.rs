@@ -33,6 +33,10 @@ impl Contents {
 
     /// Replaces the file whole, or not at all.
     pub fn write(&self, path: &Path) -> Result<()> {
+        // Renaming over it would work, and defeat the locks of version control.
+        if path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(format!("{} is read-only; make it writable, and save again", path.display()).into());
+        }
         let bytes = match self.encoding {
             encoding if encoding == UTF_16LE => self.text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             encoding if encoding == UTF_16BE => self.text.encode_utf16().flat_map(u16::to_be_bytes).collect(),

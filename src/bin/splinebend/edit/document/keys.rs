@@ -57,6 +57,18 @@ impl BendSettings {
         }
     }
 
+    /// With the keys that were ruled out in `shown` taken from `earlier`, so that trying another
+    /// fill and coming back loses nothing.
+    pub(super) fn recalling(self, shown: Self, earlier: Self) -> Self {
+        Self {
+            count: self.count.or(earlier.count.filter(|_| shown.fill() != FillName::Fit)),
+            gap: self.gap.or(earlier.gap.filter(|_| shown.fill() != FillName::Repeat)),
+            start: self.start.or(earlier.start.filter(|_| shown.is_per_curve())),
+            end: self.end.or(earlier.end.filter(|_| shown.is_per_curve())),
+            ..self
+        }
+    }
+
     pub(super) fn applied_to(self, mut bend: Bend) -> Bend {
         bend.fill = match self.fill() {
             FillName::Stretch => Fill::Stretch,

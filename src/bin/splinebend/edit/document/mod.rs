@@ -9,6 +9,7 @@ mod json;
 mod keys;
 mod stage;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use file::{Contents, Watch};
@@ -62,6 +63,8 @@ pub struct Document {
     stage: Stage,
     revision: Revision,
     replaced: Option<Replaced>,
+    /// The last settings of each edited bend, with the keys that they rule out.
+    tried: HashMap<usize, BendSettings>,
     history: History,
 }
 
@@ -84,6 +87,7 @@ impl Document {
             stage,
             revision: Revision::default(),
             replaced: None,
+            tried: HashMap::new(),
             history: History::default(),
         })
     }
@@ -140,9 +144,13 @@ impl Document {
         if !matches!(self.replaced, Some(Replaced::Bend(editing, _)) if editing == index) {
             self.commit()?;
         }
-        self.replaced.get_or_insert(Replaced::Bend(index, self.stage.bends[index].settings));
+        let shown = self.stage.bends[index].settings;
+        let settings = self.tried.get(&index).map_or(settings, |&tried| settings.recalling(shown, tried));
+        self.stage.set_settings(index, settings.consistent())?;
+        self.tried.insert(index, settings);
+        self.replaced.get_or_insert(Replaced::Bend(index, shown));
         self.revision.changes += 1;
-        self.stage.set_settings(index, settings.consistent())
+        Ok(())
     }
 
     /// Writes the live changes into the text. If that is no valid scene, they are taken back.
@@ -201,7 +209,12 @@ impl Document {
         }
         let contents = Contents { text: self.text.clone(), ..self.known };
         contents.write(&self.path)?;
-        (self.known, self.trouble) = (contents, None);
+        self.known = contents;
+        // A file that the scene names may still be broken.
+        if self.trouble.take().is_some() {
+            let shown = self.show(self.text.clone(), self.selection);
+            self.trouble = shown.err().map(|error| Trouble::Broken(error.to_string()));
+        }
         Ok(())
     }
 
@@ -239,7 +252,14 @@ impl Document {
     pub fn load_from_disk(&mut self) -> Result<()> {
         self.commit()?;
         let found = Contents::read(&self.path)?;
-        self.step_to(found.text.clone(), self.selection)?;
+        let selection = self.selection;
+        let name = self.stage.splines.get(selection.spline).map(|spline| spline.name.clone());
+        self.step_to(found.text.clone(), selection)?;
+        if let Some(spline) = self.stage.splines.iter().position(|spline| Some(&spline.name) == name.as_ref())
+        {
+            self.select(Selection { spline, ..selection });
+        }
+        self.tried.clear();
         (self.known, self.trouble) = (found, None);
         Ok(())
     }
@@ -263,9 +283,14 @@ impl Document {
         self.stage.inputs.iter().for_each(|input| self.watch.add(input));
         self.revision.builds += 1;
         self.replaced = None;
+        self.select(selection);
+        Ok(std::mem::replace(&mut self.text, text))
+    }
+
+    /// Selects as much of it as the stage has.
+    fn select(&mut self, selection: Selection) {
         self.selection = self.stage.spline(selection.spline).map_or(Selection::default(), |spline| {
             Selection { node: selection.node.filter(|&node| node < spline.nodes().len()), ..selection }
         });
-        Ok(std::mem::replace(&mut self.text, text))
     }
 }

@@ -13,6 +13,9 @@ use super::keys::BendSettings;
 use crate::Result;
 use crate::preview::{Extent, with_one_origin};
 
+/// The most that a setting may grow a bend to. A slip in a gap could otherwise freeze the window.
+const MAX_VERTICES: u64 = 2_000_000;
+
 pub struct Stage {
     /// Positions in it are relative to `origin`; those of nodes are not.
     pub set: BendSet,
@@ -51,6 +54,8 @@ pub struct StagedBend {
     /// What it became: one for each of its paths, meshes and chunks.
     #[serde(skip)]
     pub parts: Vec<BendId>,
+    #[serde(skip)]
+    built_vertices: u64,
     /// The key of its spline.
     pub spline: String,
 }
@@ -103,6 +108,7 @@ impl Stage {
         let mut warnings = Vec::new();
         for (part, bend) in scene.set().bends().filter_map(|part| Some((part, scene.bend_index(part)?))) {
             bends[bend].parts.push(part);
+            bends[bend].built_vertices += scene.set().vertex_count(part)?;
             let spline = spline_indices[&scene.set().spline_of(part)?];
             let found = scene.set().warnings(part)?.into_iter();
             warnings.extend(found.map(|warning| StagedWarning { bend, spline, warning }));
@@ -133,13 +139,22 @@ impl Stage {
     pub fn set_settings(&mut self, index: usize, settings: BendSettings) -> Result<()> {
         let (bend, set) = (&mut self.bends[index], &mut self.set);
         let mut apply = |settings: BendSettings| {
-            bend.parts.iter().try_for_each(|&part| set.set_bend(part, settings.applied_to(*set.bend(part)?)))
+            bend.parts.iter().try_fold(0_u64, |vertices, &part| {
+                set.set_bend(part, settings.applied_to(*set.bend(part)?))?;
+                set.vertex_count(part).map(|more| vertices.saturating_add(more))
+            })
         };
-        if let Err(error) = apply(settings) {
-            apply(bend.settings)?;
-            return Err(error.into());
-        }
-        bend.settings = settings;
-        Ok(())
+        let refusal = match apply(settings) {
+            Err(error) => error.into(),
+            Ok(vertices) if vertices > MAX_VERTICES.max(bend.built_vertices) => {
+                format!("that would make {vertices} vertices; if you mean it, set it in the file").into()
+            }
+            Ok(_) => {
+                bend.settings = settings;
+                return Ok(());
+            }
+        };
+        apply(bend.settings)?;
+        Err(refusal)
     }
 }

@@ -1,8 +1,9 @@
 //! The actions that have a button or a key.
 
 use std::f64::consts::FRAC_PI_2;
+use std::path::PathBuf;
 
-use eframe::egui::{Button, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
+use eframe::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
 
 use super::Editor;
 use crate::Result;
@@ -50,6 +51,11 @@ impl Command {
     /// Those whose keys were pressed. A text field keeps the keys that mean something in it.
     pub fn pressed(ui: &Ui) -> Vec<Self> {
         let is_typing = ui.ctx().text_edit_focused();
+        if !is_typing {
+            // Holding Delete must not eat one node after another.
+            let is_repeat = |event: &Event| matches!(event, Event::Key { repeat: true, modifiers, .. } if modifiers.is_none());
+            ui.input_mut(|input| input.events.retain(|event| !is_repeat(event)));
+        }
         let pressed = SHORTCUTS.into_iter().filter(|&(command, modifiers, key)| {
             (!is_typing || matches!(command, Self::Save | Self::Bake | Self::Quit))
                 && ui.input_mut(|input| input.consume_key(modifiers, key))
@@ -116,7 +122,11 @@ impl Editor {
             }
             Command::Bake => {
                 document.commit()?;
-                self.baking.get_or_insert_with(|| Baking::start(document, self.output.trim().into()));
+                let output = PathBuf::from(self.output.trim());
+                if self.replaceable.replace(output.clone()).as_ref() != Some(&output) && output.exists() {
+                    return Err(format!("{} exists; bake again to replace it", output.display()).into());
+                }
+                self.baking.get_or_insert_with(|| Baking::start(document, output));
                 self.status = Ok("baking".into());
             }
             Command::Quit => ui.ctx().send_viewport_cmd(ViewportCommand::Close),

@@ -15,7 +15,16 @@ pub fn row(ui: &mut Ui, label: &str, contents: impl FnOnce(&mut Ui)) {
 
 /// `step` is the change for each point dragged. Typing counts only once it is finished.
 pub fn number(value: &mut f64, step: f64) -> DragValue<'_> {
-    DragValue::new(value).speed(step).update_while_editing(false).clamp_existing_to_range(false)
+    let (old, decimals) = (*value, (2.0 - step.log10()).clamp(1.0, 15.0) as usize);
+    let shown = move |value: f64| {
+        format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned()
+    };
+    // Leaving a field parses it, and what it shows is rounded.
+    let parsed = move |text: &str| {
+        if text == shown(old) { Some(old) } else { text.trim().replace(',', ".").parse().ok() }
+    };
+    let field = DragValue::new(value).speed(step).update_while_editing(false).clamp_existing_to_range(false);
+    field.custom_formatter(move |value, _| shown(value)).custom_parser(parsed)
 }
 
 pub fn numbers(ui: &mut Ui, values: &mut [f64], step: f64) {
@@ -31,10 +40,10 @@ pub fn degrees(ui: &mut Ui, radians: &mut f64) {
     }
 }
 
-/// A value that may be left unstated. Ticking its box states `initial`.
+/// A value that may be left unstated, with a word for what then applies. Ticking its box states `initial`.
 pub fn optional<T>(
     ui: &mut Ui,
-    label: &str,
+    [label, unstated]: [&str; 2],
     value: &mut Option<T>,
     initial: T,
     contents: impl FnOnce(&mut Ui, &mut T),
@@ -45,7 +54,7 @@ pub fn optional<T>(
     }
     ui.horizontal(|ui| match value {
         Some(value) => contents(ui, value),
-        None => drop(ui.weak("automatic")),
+        None => drop(ui.weak(unstated)),
     });
     ui.end_row();
 }

@@ -7,6 +7,7 @@ mod panel;
 mod picture;
 mod viewport;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -54,7 +55,11 @@ struct Editor {
     /// The outcome of the last action that had one.
     status: Result<String, String>,
     output: String,
+    /// The output that the user has agreed to replace, or has baked already.
+    replaceable: Option<PathBuf>,
     baking: Option<Baking>,
+    /// Commands that wait for a number being typed to be applied.
+    waiting: Vec<Command>,
     closing: Closing,
     title: String,
 }
@@ -68,19 +73,34 @@ enum Closing {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
-        if ui.input(|input| input.pointer.any_pressed()) && self.baking.is_none() {
+        let pressed_at =
+            ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()));
+        if pressed_at.is_some() && self.baking.is_none() {
             self.status = Ok(String::new());
         }
-        if self.closing == Closing::Asking {
-            self.ask_before_closing(ui);
-        } else if !self.viewport.is_dragging() {
-            Command::pressed(ui).into_iter().for_each(|command| self.perform(command, ui));
-        }
+        let is_asking = self.closing == Closing::Asking;
+        let commands =
+            if is_asking || self.viewport.is_dragging() { Vec::new() } else { Command::pressed(ui) };
+        let is_leaving =
+            is_asking || !commands.is_empty() || pressed_at.is_some_and(|at| self.viewport.rect.contains(at));
+        let was_typing = is_leaving && ui.ctx().text_edit_focused();
+
         egui::Panel::top("commands").show(ui, |ui| self.show_commands(ui));
         egui::Panel::bottom("status").show(ui, |ui| self.show_status(ui));
         egui::Panel::right("settings").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
             egui::ScrollArea::vertical().show(ui, |ui| self.show_panel(ui));
         });
+        self.waiting.extend(commands);
+        if was_typing {
+            // The field has had its last keys, and applies them when it next finds the focus gone.
+            ui.memory_mut(|memory| memory.stop_text_input());
+            ui.ctx().request_repaint();
+        } else {
+            std::mem::take(&mut self.waiting).into_iter().for_each(|command| self.perform(command, ui));
+            if is_asking {
+                self.ask_before_closing(ui);
+            }
+        }
         egui::CentralPanel::no_frame().show(ui, |ui| {
             let shown = self.viewport.show(ui, &mut self.document);
             self.report(shown);
@@ -107,7 +127,8 @@ impl eframe::App for Editor {
     /// This runs even while the window is minimised.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         let is_closing = context.input(|input| input.viewport().close_requested());
-        if is_closing && self.closing != Closing::Confirmed && self.document.has_unsaved_edits() {
+        let may_lose_edits = self.document.has_unsaved_edits() || context.text_edit_focused();
+        if is_closing && self.closing != Closing::Confirmed && may_lose_edits {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             context.send_viewport_cmd(ViewportCommand::Minimized(false));
             self.closing = Closing::Asking;
@@ -130,7 +151,9 @@ impl Editor {
             document,
             viewport,
             status: Ok(String::new()),
+            replaceable: None,
             baking: None,
+            waiting: Vec::new(),
             closing: Closing::No,
             title: String::new(),
         }
@@ -174,7 +197,7 @@ impl Editor {
                 ui.horizontal_wrapped(|ui| {
                     ui.colored_label(
                         ui.visuals().warn_fg_color,
-                        "The file has changed on disk, and you have edits.",
+                        "The file has changed on disk, and differs from this scene.",
                     );
                     self.buttons(ui, &[Command::LoadTheirs, Command::KeepMine]);
                 });
@@ -191,6 +214,10 @@ impl Editor {
     }
 
     fn ask_before_closing(&mut self, ui: &Ui) {
+        if !self.document.has_unsaved_edits() {
+            self.closing = Closing::Confirmed;
+            return ui.ctx().send_viewport_cmd(ViewportCommand::Close);
+        }
         let modal = egui::Modal::new(ui.make_persistent_id("closing")).show(ui.ctx(), |ui| {
             ui.heading("Save your edits before closing?");
             ui.horizontal(|ui| {

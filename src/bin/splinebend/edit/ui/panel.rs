@@ -47,7 +47,7 @@ impl Editor {
     fn show_spline(&mut self, ui: &mut Ui) -> Result<()> {
         let (stage, index) = (self.document.stage(), self.document.selection.spline);
         let Some(spline) = stage.spline(index) else { return Ok(()) };
-        ui.weak(format!("{} nodes, {:.3} long", spline.nodes().len(), spline.length()));
+        ui.weak(format!("{} nodes, {} long", spline.nodes().len(), spline.length() as f32));
         if !stage.splines[index].is_editable {
             ui.label(
                 "It follows its file of paths. To edit it here, make nodes of it with `splinebend import`.",
@@ -82,11 +82,16 @@ impl Editor {
         ui.heading(format!("Node {index}"));
         let ([before, after], step) = (spline.handles(index)?, self.distance_step());
         let mut node = spline.nodes()[index];
-        grid(ui, &format!("node {index}"), |ui| {
+        let unstated = if node.handle_in.or(node.handle_out).is_some() { "mirrored" } else { "automatic" };
+        grid(ui, &format!("{:?}", self.document.selection), |ui| {
             row(ui, "Position", |ui| numbers(ui, &mut node.position, step));
-            optional(ui, "Handle in", &mut node.handle_in, before, |ui, handle| numbers(ui, handle, step));
-            optional(ui, "Handle out", &mut node.handle_out, after, |ui, handle| numbers(ui, handle, step));
-            optional(ui, "Up", &mut node.up, [0.0, 1.0, 0.0], |ui, up| numbers(ui, up, 0.01));
+            optional(ui, ["Handle in", unstated], &mut node.handle_in, before, |ui, handle| {
+                numbers(ui, handle, step)
+            });
+            optional(ui, ["Handle out", unstated], &mut node.handle_out, after, |ui, handle| {
+                numbers(ui, handle, step)
+            });
+            optional(ui, ["Up", "default"], &mut node.up, [0.0, 1.0, 0.0], |ui, up| numbers(ui, up, 0.01));
             row(ui, "Scale", |ui| {
                 let [width, height] = node.scale;
                 let mut both = width;
@@ -158,7 +163,7 @@ fn bend_rows(ui: &mut Ui, settings: &mut BendSettings, length: f64, step: f64) {
         }
     });
     match settings.fill() {
-        FillName::Fit => optional(ui, "Count", &mut settings.count, 1.0, |ui, count| {
+        FillName::Fit => optional(ui, ["Count", "best fit"], &mut settings.count, 1.0, |ui, count| {
             ui.add(number(count, 0.1).range(0.0..=1e6).max_decimals(0));
             *count = count.round();
         }),
@@ -178,10 +183,10 @@ fn bend_rows(ui: &mut Ui, settings: &mut BendSettings, length: f64, step: f64) {
     });
     if !is_per_curve {
         let (start, end) = (settings.start.unwrap_or(0.0), settings.end.unwrap_or(f64::INFINITY));
-        optional(ui, "Start", &mut settings.start, end.min(0.0), |ui, start| {
+        optional(ui, ["Start", "0"], &mut settings.start, end.min(0.0), |ui, start| {
             ui.add(number(start, step).range(f64::NEG_INFINITY..=end));
         });
-        optional(ui, "End", &mut settings.end, length.max(start), |ui, end| {
+        optional(ui, ["End", "the spline's end"], &mut settings.end, length.max(start), |ui, end| {
             ui.add(number(end, step).range(start..=f64::INFINITY));
         });
     }

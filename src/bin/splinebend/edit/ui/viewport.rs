@@ -17,6 +17,8 @@ const SCROLL_PER_ZOOM: f64 = 300.0;
 
 pub struct Viewport {
     pub orbit: Orbit,
+    /// Where it was last shown.
+    pub rect: Rect,
     is_framed: bool,
     picture: Picture,
     gesture: Gesture,
@@ -33,6 +35,7 @@ impl Viewport {
     pub fn new(gpu: RenderState) -> splinebend::Result<Self> {
         Ok(Self {
             orbit: Orbit::new(DVec2::ONE),
+            rect: Rect::NOTHING,
             is_framed: false,
             picture: Picture::new(gpu)?,
             gesture: Gesture::Viewing,
@@ -54,7 +57,7 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document) -> Result<()> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::click_and_drag());
-        self.orbit.size = to_glam(rect.size());
+        (self.rect, self.orbit.size) = (rect, to_glam(rect.size()));
         if !std::mem::replace(&mut self.is_framed, true) {
             self.orbit.frame(document.stage())?;
         }
@@ -76,6 +79,7 @@ impl Viewport {
         let in_view = |at: Pos2| to_glam(at - response.rect.min);
         let (modifiers, pressed_at) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
         if response.drag_started_by(PointerButton::Primary) {
+            document.commit()?;
             let drag = pressed_at.and_then(|at| Drag::start(document, &self.orbit, in_view(at)));
             self.gesture = drag.map_or(Gesture::Viewing, |drag| Gesture::Dragging(drag.into()));
         }
