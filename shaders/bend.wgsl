@@ -152,19 +152,20 @@ fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32) {
     } else {
         sample = samples[pair.x];
     }
-    // Read apart from the rest, so that other bends do not pay for loading them.
-    var miter = vec3f();
-    var climb = 0.0;
-    if (flags & SHEARED) != 0 {
-        miter = vec3f(0, samples[pair.x].miter);
-        climb = samples[pair.x].climb;
-    }
 
     // Scale, then roll and rotate, then translate.
     let across = vec3f(0, read_float(source, Y_PLANE), read_float(source, Z_PLANE));
     let scale = select(sample.scale, vec2f(), abs(sample.scale) < vec2f(COLLAPSED));
     let offset = across * vec3f(0, scale.yx);
-    let position = sample.center + rotate(sample.rotation, offset + miter * dot(miter, offset));
+    var mitred = offset.yz;
+    var climb = 0.0;
+    // Read apart from the rest, so that other bends do not pay for loading them.
+    if (flags & SHEARED) != 0 {
+        let miter = samples[pair.x].miter;
+        mitred += miter * dot(miter, mitred);
+        climb = samples[pair.x].climb;
+    }
+    let position = sample.center + rotate(sample.rotation, vec3f(0, mitred));
     write_vector(vertex + POSITION, position);
 
     // The derivative of the position with respect to the source's X, in the frame's coordinates.
