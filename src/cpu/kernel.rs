@@ -13,15 +13,14 @@ use crate::mesh::{Block, Bundle, CELL_BITS, CELL_MASK};
 
 /// Bends a bundle, given its copy's samples. `tangents` is empty unless they are wanted.
 #[inline(always)]
-pub(super) fn bend_bundle<S: Simd>(
+pub(super) fn bend_bundle<S: Simd, const IS_SHEARED: bool>(
     simd: S,
     bundle: &Bundle,
     tangents: &[[[f32; LANES]; 4]],
     samples: &[Sample],
-    is_sheared: bool,
     output: &mut Output,
 ) {
-    let kernel = Kernel { simd, bundle, tangents, samples, is_sheared };
+    let kernel = Kernel::<S, IS_SHEARED> { simd, bundle, tangents, samples };
     for run in &bundle.runs {
         let sample = &samples[run.sample];
         if bundle.weights.is_empty() {
@@ -84,15 +83,14 @@ fn bend_ring<S: Simd>(simd: S, map: &Map<S>, blocks: &[Block], vertices: &Range<
     }
 }
 
-struct Kernel<'a, S: Simd> {
+struct Kernel<'a, S: Simd, const IS_SHEARED: bool> {
     simd: S,
     bundle: &'a Bundle,
     tangents: &'a [[[f32; LANES]; 4]],
     samples: &'a [Sample],
-    is_sheared: bool,
 }
 
-impl<S: Simd> Kernel<'_, S> {
+impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
     #[inline(always)]
     fn bend_block(&self, map: &Map<S>, block: usize, output: &mut Output) {
         let (lanes, vertices) =
@@ -149,7 +147,7 @@ impl<S: Simd> Kernel<'_, S> {
         let (simd, [a, b, c, d, e]) = (self.simd, sample.rows());
         SampleLanes {
             rows: [splat_row(simd, a), splat_row(simd, b), splat_row(simd, c), splat_row(simd, d)],
-            shear: if self.is_sheared { Some(splat_row(simd, e)) } else { None },
+            shear: if IS_SHEARED { Some(splat_row(simd, e)) } else { None },
         }
     }
 
@@ -163,7 +161,7 @@ impl<S: Simd> Kernel<'_, S> {
                 gather_row(simd, all, 2),
                 gather_row(simd, all, 3),
             ],
-            shear: if self.is_sheared { Some(gather_row(simd, all, 4)) } else { None },
+            shear: if IS_SHEARED { Some(gather_row(simd, all, 4)) } else { None },
         }
     }
 }

@@ -112,14 +112,23 @@ impl Output<'_> {
         let heads = to_rows([position.x, position.y, position.z, normal.x]);
         let [low, high] = pairs(normal.y, normal.z);
         let tails = [low[0], low[1], high[0], high[1], low[2], low[3], high[2], high[3]];
+        let store = |vertex: &mut [u8], lane: usize| {
+            vertex[..16].copy_from_slice(bytes_of(&heads[lane].to_array()));
+            vertex[16..24].copy_from_slice(bytes_of(&tails[lane]));
+        };
+        if self.is_plain() {
+            let plain = self.bytes.as_chunks_mut::<24>().0;
+            for (lane, &vertex) in vertices.iter().enumerate() {
+                store(&mut plain[usize::from(vertex)], lane);
+            }
+            return;
+        }
         // Narrow numbers show the compiler that the sums cannot overflow.
         let (bytes, stride, position) =
             (&mut *self.bytes, self.offsets.stride as u16, self.offsets.position as u16);
-        for lane in 0..LANES {
-            let start = usize::from(vertices[lane]) * usize::from(stride) + usize::from(position);
-            let vertex = &mut bytes[start..start + 24];
-            vertex[..16].copy_from_slice(bytes_of(&heads[lane].to_array()));
-            vertex[16..].copy_from_slice(bytes_of(&tails[lane]));
+        for (lane, &vertex) in vertices.iter().enumerate() {
+            let start = usize::from(vertex) * usize::from(stride) + usize::from(position);
+            store(&mut bytes[start..start + 24], lane);
         }
     }
 }

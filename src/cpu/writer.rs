@@ -95,7 +95,11 @@ impl Writer {
                 let tangents =
                     if self.offsets.tangent.is_some() { mesh.bundle_tangents(bundle) } else { &[] };
                 let (bundle, mut output) = (&mesh.bundles()[bundle], Output { bytes, offsets: self.offsets });
-                dispatch!(Level::new(), simd => bend_bundle(simd, bundle, tangents, samples, is_sheared, &mut output));
+                if is_sheared {
+                    dispatch!(Level::new(), simd => bend_bundle::<_, true>(simd, bundle, tangents, samples, &mut output));
+                } else {
+                    dispatch!(Level::new(), simd => bend_bundle::<_, false>(simd, bundle, tangents, samples, &mut output));
+                }
             }
             if write == Write::Fresh {
                 self.keep_positions(bytes);
