@@ -148,3 +148,24 @@ fn a_chunk_leaves_out_the_primitives_that_it_has_nothing_of() {
     let triangles = folder.glb("out.glb").primitives().into_iter().map(|primitive| primitive.triangles.len());
     assert_eq!(Vec::from_iter(triangles), [1, 1]);
 }
+
+#[test]
+fn whole_numbers_may_be_written_with_a_point() {
+    let folder = Folder::new();
+    folder.write("plan.svg", include_str!("samples/plan.svg"));
+    let bake = |point: &str| {
+        let scene = r#"{ "version": 1#, "splines": { "road": { "file": "plan.svg", "path": 1# } },
+            "meshes": { "tube": { "extrude": { "shape": "tube", "sides": 8# } },
+                "ridge": { "extrude": { "points": [[-1, 0], [0, 1], [1, 0]], "smooth": [1#] } } },
+            "bends": [{ "mesh": "tube", "spline": "road", "fill": "fit", "count": 9#, "variants": ["ridge"],
+                "order": "random", "seed": 7# }] }"#;
+        folder.write("scene.json", scene.replace('#', point)).run("bake scene.json -o out.glb").succeeds();
+        folder.read("out.glb")
+    };
+    assert_eq!(bake(".0"), bake(""));
+    for sides in ["8.5", "-8", "1e10", "\"8\""] {
+        let mesh = format!(r#"{{ "extrude": {{ "shape": "tube", "sides": {sides} }} }}"#);
+        folder.write("scene.json", format!(r#"{{ "version": 1, "meshes": {{ "tube": {mesh} }} }}"#));
+        folder.run("bake scene.json -o out.glb").fails().says(&["sides", "use a whole number"]);
+    }
+}

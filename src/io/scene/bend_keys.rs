@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::parse::Whole;
 use crate::io::{Error, Result};
 use crate::{Bend, DistanceUv, Fill, Order, Scatter, UvAxis};
 
@@ -38,7 +39,8 @@ pub(super) struct BendKeys {
     /// With rigid: how far each copy may stray.
     scatter: Option<ScatterKeys>,
     /// Chooses the random numbers of scatter and of a random order. Default 0.
-    seed: Option<u64>,
+    #[cfg_attr(test, schemars(with = "Option<u64>"))]
+    seed: Option<Whole<u64>>,
     /// The names of more meshes, to be used as well as mesh. All take its length.
     #[serde(default)]
     pub variants: Vec<String>,
@@ -151,7 +153,7 @@ impl BendKeys {
                 turn: keys.turn.unwrap_or_default().map(f64::to_radians),
                 scale: keys.scale.unwrap_or(0.0),
             }),
-            seed: self.seed.unwrap_or(0),
+            seed: self.seed.map_or(0, |Whole(seed)| seed),
             uv: self.uv.map(|keys| DistanceUv {
                 every: keys.every,
                 snap: keys.snap.unwrap_or(false),

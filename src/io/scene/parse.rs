@@ -99,13 +99,35 @@ pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
     deserializer.deserialize_map(Named(PhantomData))
 }
 
+/// A whole number, also as `8.0`, which is how many programs write one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Whole<T>(pub T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let whole = as_whole(&value).and_then(|whole| T::try_from(whole).ok()).map(Self);
+        whole.ok_or_else(|| {
+            de::Error::custom(format!("{value} is out of place; use a whole number, such as 8"))
+        })
+    }
+}
+
+fn as_whole(value: &serde_json::Value) -> Option<u64> {
+    // From 2^53 on, a number written with a point may not be the one that was meant.
+    let is_exact = |number: &f64| number.fract() == 0.0 && (0.0..(1_u64 << 53) as f64).contains(number);
+    value.as_u64().or_else(|| Some(value.as_f64().filter(is_exact)? as u64))
+}
+
 /// A string, or a whole number as one.
 pub(super) fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
     match serde_json::Value::deserialize(deserializer)? {
         serde_json::Value::Null => Ok(None),
         serde_json::Value::String(name) => Ok(Some(name)),
-        number if number.is_u64() => Ok(Some(number.to_string())),
-        _ => Err(de::Error::custom("expected a name or a whole number")),
+        other => match as_whole(&other) {
+            Some(number) => Ok(Some(number.to_string())),
+            None => Err(de::Error::custom("expected a name or a whole number")),
+        },
     }
 }
 

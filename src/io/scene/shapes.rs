@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::parse::Whole;
 use crate::io::classic::{Classic, Images, Map, Slot};
 use crate::io::loader::Loader;
 use crate::io::model::Model;
@@ -20,7 +21,8 @@ pub(super) struct ExtrudeKeys {
     /// Of a tube. Default 0.5.
     radius: Option<f32>,
     /// Of a tube. Default 16.
-    sides: Option<u32>,
+    #[cfg_attr(test, schemars(with = "Option<u32>"))]
+    sides: Option<Whole<u32>>,
     /// Of a box or a ribbon. Default 1.
     width: Option<f32>,
     /// Of a box. Default 1.
@@ -28,7 +30,8 @@ pub(super) struct ExtrudeKeys {
     /// An outline, as points of across (Z) and up (Y).
     points: Option<Vec<[f32; 2]>>,
     /// With points: those that shading is smooth across, by number from 0. The rest make creases.
-    smooth: Option<Vec<usize>>,
+    #[cfg_attr(test, schemars(with = "Option<Vec<usize>>"))]
+    smooth: Option<Vec<Whole<usize>>>,
     /// With points: joins the last to the first. Default true.
     closed: Option<bool>,
     /// Fills both ends. Default: whether the outline is closed.
@@ -61,7 +64,7 @@ impl ExtrudeKeys {
         let (width, height) = (self.width.unwrap_or(1.0), self.height.unwrap_or(1.0));
         let profile = match (self.shape, &self.points) {
             (Some(ShapeKey::Tube), None) => {
-                Profile::tube(self.radius.unwrap_or(0.5), self.sides.unwrap_or(16))?
+                Profile::tube(self.radius.unwrap_or(0.5), self.sides.map_or(16, |Whole(sides)| sides))?
             }
             (Some(ShapeKey::Box), None) => Profile::cuboid(width, height),
             (Some(ShapeKey::Ribbon), None) => Profile::ribbon(width),
@@ -96,7 +99,7 @@ impl ExtrudeKeys {
 
     fn outline(&self, points: &[[f32; 2]]) -> Result<Vec<ProfilePoint>> {
         let mut outline: Vec<ProfilePoint> = points.iter().copied().map(ProfilePoint::sharp).collect();
-        for &number in self.smooth.iter().flatten() {
+        for &Whole(number) in self.smooth.iter().flatten() {
             let missing = || {
                 Error::invalid(format!("smooth names point {number}; use a number below {}", points.len()))
             };
