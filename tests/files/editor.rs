@@ -54,6 +54,17 @@ fn drag(desktop: &mut Desktop, [x, y]: [u32; 2], to: [u32; 2]) {
     desktop.until("the node follows", |desktop| is_marker(&desktop.screen(), to, SELECTED));
 }
 
+/// Clicks a field of the panel, and presses keys once its text is highlighted.
+fn type_in(desktop: &mut Desktop, [x, y]: [u32; 2], keys: &str) {
+    desktop.act(&format!("mousemove {x} {y} sleep 1 click 1"));
+    let is_highlighted = |at: (u32, u32, &image::Rgb<u8>)| {
+        at.0.abs_diff(x) < 20 && at.1.abs_diff(y) < 6 && at.2[2] > at.2[0].saturating_add(60)
+    };
+    desktop
+        .until("the field takes the keys", |desktop| desktop.screen().enumerate_pixels().any(is_highlighted));
+    desktop.act(&format!("key {keys}"));
+}
+
 fn press(desktop: &mut Desktop, keys: &str, title: &str) {
     desktop.act(&format!("key {keys}"));
     desktop.until(&format!("{keys} makes the title {title}"), |desktop| desktop.title().starts_with(title));
@@ -125,24 +136,17 @@ fn gpu_a_number_still_being_typed_is_saved_and_one_only_visited_is_not_rounded()
         desktop.act(&format!("mousemove {x} {y} click 1 sleep 1"));
         is_marker(&desktop.screen(), [x, y], SELECTED)
     });
-    // The fields for the width and the roll. One that takes the keys highlights its text.
-    for (field, keys) in [([1066, 307], "Return"), ([1066, 331], "9 0 ctrl+s")] {
-        desktop.act(&format!("mousemove {} {} sleep 1 click 1", field[0], field[1]));
-        let is_highlighted = |at: (u32, u32, &image::Rgb<u8>)| {
-            at.0.abs_diff(field[0]) < 20
-                && at.1.abs_diff(field[1]) < 6
-                && at.2[2] > at.2[0].saturating_add(60)
-        };
-        desktop.until("the field takes the keys", |desktop| {
-            desktop.screen().enumerate_pixels().any(is_highlighted)
-        });
-        desktop.act(&format!("key {keys}"));
-    }
+    let (width, roll) = ([1066, 307], [1066, 331]);
+    type_in(&mut desktop, width, "Return");
+    type_in(&mut desktop, roll, "9 0 ctrl+s");
     desktop.until("it is saved", |_| folder.read("roots.json") != precise.as_bytes());
-    assert_eq!(
-        String::from_utf8(folder.read("roots.json")).unwrap(),
-        precise.replace("789 }", "789, \"roll\": 90 }")
-    );
+    let saved = String::from_utf8(folder.read("roots.json")).unwrap();
+    assert_eq!(saved, precise.replace("789 }", "789, \"roll\": 90 }"));
+
+    type_in(&mut desktop, roll, "4 5");
+    desktop.act("mousemove 29 12 sleep 1 click 1");
+    desktop.until("the Save button saves", |_| folder.read("roots.json") != saved.as_bytes());
+    assert_eq!(String::from_utf8(folder.read("roots.json")).unwrap(), saved.replace(": 90 }", ": 45 }"));
 }
 
 #[test]

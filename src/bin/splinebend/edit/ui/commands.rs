@@ -92,7 +92,7 @@ impl Editor {
                     button.on_hover_text(ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)));
             }
             if button.clicked() {
-                self.perform(command, ui);
+                self.waiting.push(command);
             }
         }
     }

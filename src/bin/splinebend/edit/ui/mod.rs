@@ -58,7 +58,7 @@ struct Editor {
     /// The output that the user has agreed to replace, or has baked already.
     replaceable: Option<PathBuf>,
     baking: Option<Baking>,
-    /// Commands that wait for a number being typed to be applied.
+    /// Commands from keys and buttons. They wait for the panel to apply a number that is being typed.
     waiting: Vec<Command>,
     closing: Closing,
     title: String,
