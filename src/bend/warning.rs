@@ -140,18 +140,13 @@ impl BendView<'_> {
         edges.truncate((EDGES_TO_TRY / copies).max(1) as usize);
         let placements =
             self.placements().step_by(copies.div_ceil(EDGES_TO_TRY) as usize).filter(|_| !self.bend.rigid);
-        let strays =
-            |(placement, &edge): (Placement, &[f64; 2])| {
-                let [start, end] = edge.map(|share| placement.unwrapped_distance(share));
-                let deviation = self.sag(&placement, edge, DVec2::ZERO, f64::INFINITY);
-                let reach = || {
-                    let scale = self.table.pose(start.midpoint(end), Side::After).scale;
-                    let outline = self.mesh.outlines().at(edge[0].midpoint(edge[1])).iter();
-                    outline.map(|point| (point.as_dvec2() * scale.yx()).length()).fold(0.0, f64::max)
-                };
-                (deviation > MAX_SAG * (end - start) && deviation > VISIBLE_SAG * reach())
-                    .then_some(Warning { kind: WarningKind::TooFewLoops, start, end, deviation })
-            };
+        let strays = |(placement, &edge): (Placement, &[f64; 2])| {
+            let [start, end] = edge.map(|share| placement.unwrapped_distance(share));
+            let deviation = self.sag(&placement, edge, DVec2::ZERO, f64::INFINITY);
+            let shows = deviation > MAX_SAG * (end - start)
+                && deviation > VISIBLE_SAG * self.reach(edge[0].midpoint(edge[1]), start.midpoint(end));
+            shows.then_some(Warning { kind: WarningKind::TooFewLoops, start, end, deviation })
+        };
         placements
             .flat_map(|placement| edges.iter().map(move |edge| (placement, edge)))
             .filter_map(strays)
@@ -161,6 +156,13 @@ impl BendView<'_> {
                 deviation: a.deviation.max(b.deviation),
                 ..a
             })
+    }
+
+    /// How far the scaled mesh reaches from its axis, at a share of its span and the distance there.
+    fn reach(&self, share: f64, distance: f64) -> f64 {
+        let scale = self.table.pose(distance, Side::After).scale.yx();
+        let outline = self.mesh.outlines().at(share).iter();
+        outline.map(|point| (point.as_dvec2() * scale).length()).fold(0.0, f64::max)
     }
 
     /// Checks the up vectors that a minimal-twist frame uses: the first node's, and the pins.

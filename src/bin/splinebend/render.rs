@@ -1,14 +1,12 @@
 //! `splinebend render`.
 
-use std::sync::{Arc, mpsc};
-
 use image::codecs::png::PngEncoder;
 use image::{Rgb, RgbImage};
 use splinebend::io::{Scene, replace_file};
 use splinebend::wgpu_30::{open_device, wgpu};
 
 use crate::args::{RenderArgs, require_extension};
-use crate::preview::{Camera, Canvas, Extent, Renderer, with_one_origin};
+use crate::preview::{Camera, Canvas, Extent, Renderer, catch_failures, with_one_origin};
 use crate::{Result, messages};
 
 pub fn run(args: &RenderArgs) -> Result<()> {
@@ -25,8 +23,7 @@ pub fn run(args: &RenderArgs) -> Result<()> {
         }
         error => error.to_string(),
     })?;
-    let (sender, failures) = mpsc::channel();
-    device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(sender.send(error.to_string()))));
+    let failures = catch_failures(&device);
     let inputs = scene.inputs().to_vec();
     let picture = photograph(&device, &queue, scene, args);
     if let Ok(failure) = failures.try_recv() {

@@ -50,11 +50,7 @@ pub fn delete(document: &mut Document) -> Result<()> {
 fn step(document: &mut Document, edit: impl FnOnce(&mut Spline) -> splinebend::Result<usize>) -> Result<()> {
     document.commit()?;
     let edited = document.edit_spline(edit).map(|node| document.selection.node = Some(node));
-    let selection = document.selection;
-    document.commit()?;
-    // Splitting at a node changes nothing but the selection.
-    document.selection = selection;
-    edited
+    document.commit().and(edited)
 }
 
 fn split_after(spline: &mut Spline, node: usize) -> splinebend::Result<usize> {

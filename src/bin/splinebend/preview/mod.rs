@@ -7,6 +7,8 @@ mod renderer;
 mod surfaces;
 mod uniforms;
 
+use std::sync::{Arc, mpsc};
+
 pub use camera::Camera;
 #[cfg(feature = "editor")]
 pub use camera::FIELD_OF_VIEW;
@@ -15,6 +17,7 @@ use glam::DVec3;
 pub use renderer::{Canvas, Renderer};
 use splinebend::BendSet;
 use splinebend::io::Scene;
+use splinebend::wgpu_30::wgpu;
 
 /// Degrees of yaw and pitch from which a scene is first seen.
 pub const FIRST_ANGLES: [f64; 2] = [20.0, 25.0];
@@ -33,4 +36,11 @@ pub fn with_one_origin(scene: Scene) -> splinebend::Result<(BendSet, DVec3)> {
         set.set_bend(bend, set.bend(bend)?.with_origin(origin))?;
     }
     Ok((set, origin.into()))
+}
+
+/// Collects the errors of a device, at which wgpu would otherwise panic.
+pub fn catch_failures(device: &wgpu::Device) -> mpsc::Receiver<String> {
+    let (sender, failures) = mpsc::channel();
+    device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(sender.send(error.to_string()))));
+    failures
 }

@@ -15,9 +15,9 @@ pub enum Step<'a> {
     Index(usize),
 }
 
-/// Reads the value at a path.
-pub fn read<'a, T: Deserialize<'a>>(text: &'a str, path: &[Step]) -> Result<T> {
-    Ok(serde_json::from_str(&text[locate(text, path)?])?)
+/// Reads the whole text, which may start with a byte order mark.
+pub fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
+    Ok(serde_json::from_str(&text[locate(text, &[])?])?)
 }
 
 /// Gives a key of the object at `path` a value, in JSON, or removes the key.

@@ -155,30 +155,38 @@ impl Document {
 
     /// Writes the live changes into the text. If that is no valid scene, they are taken back.
     pub fn commit(&mut self) -> Result<()> {
-        let (mut text, mut selection) = (self.text.clone(), self.selection);
-        let written = match &self.replaced {
-            None => return Ok(()),
-            Some(Replaced::Spline(index, old, selected)) => {
+        let Some(replaced) = &self.replaced else { return Ok(()) };
+        let mut text = self.text.clone();
+        let (written, selection) = match replaced {
+            Replaced::Spline(index, old, selection) => {
                 let staged = &self.stage.splines[*index];
-                selection = *selected;
-                keys::write_spline(&mut text, &staged.name, old, self.stage.set.spline(staged.id)?)
+                let new = self.stage.set.spline(staged.id)?;
+                (keys::write_spline(&mut text, &staged.name, old, new), *selection)
             }
-            Some(Replaced::Bend(index, old)) => {
-                keys::write_bend(&mut text, *index, *old, self.stage.bends[*index].settings)
+            Replaced::Bend(index, old) => {
+                (keys::write_bend(&mut text, *index, *old, self.stage.bends[*index].settings), self.selection)
             }
         };
-        let committed =
-            written.and_then(|()| if text == self.text { Ok(()) } else { self.step_to(text, selection) });
-        committed.and(self.cancel())
+        if written.is_ok() && text == self.text {
+            return self.restore_stage();
+        }
+        written.and_then(|()| self.step_to(text, selection)).or_else(|error| self.cancel().and(Err(error)))
     }
 
-    /// Takes back the live changes.
+    /// Takes back the live changes, and what they selected.
     pub fn cancel(&mut self) -> Result<()> {
+        if let Some(Replaced::Spline(.., selection)) = self.replaced {
+            self.selection = selection;
+        }
+        self.restore_stage()
+    }
+
+    /// Makes the stage what the text describes again.
+    fn restore_stage(&mut self) -> Result<()> {
         match self.replaced.take() {
             None => return Ok(()),
-            Some(Replaced::Spline(index, old, selection)) => {
+            Some(Replaced::Spline(index, old, _)) => {
                 *self.stage.set.spline_mut(self.stage.splines[index].id)? = *old;
-                self.selection = selection;
             }
             Some(Replaced::Bend(index, old)) => self.stage.set_settings(index, old)?,
         }
@@ -235,7 +243,7 @@ impl Document {
             } else if self.has_unsaved_edits() {
                 self.trouble = Some(Trouble::Conflict);
             } else {
-                self.load_from_disk()?;
+                self.load(found)?;
             }
             Ok(())
         });
@@ -251,7 +259,10 @@ impl Document {
     /// Shows what is on disk. Undo brings back what was shown.
     pub fn load_from_disk(&mut self) -> Result<()> {
         self.commit()?;
-        let found = Contents::read(&self.path)?;
+        self.load(Contents::read(&self.path)?)
+    }
+
+    fn load(&mut self, found: Contents) -> Result<()> {
         let selection = self.selection;
         let name = self.stage.splines.get(selection.spline).map(|spline| spline.name.clone());
         self.step_to(found.text.clone(), selection)?;

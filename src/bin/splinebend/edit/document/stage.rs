@@ -95,7 +95,7 @@ pub fn parse(text: &str, path: &Path, options: ReadOptions) -> splinebend::io::R
 impl Stage {
     pub fn build(text: &str, path: &Path, options: ReadOptions) -> Result<Self> {
         let scene = parse(text, path, options)?;
-        let Outline { splines: outlines, mut bends } = json::read(text, &[])?;
+        let Outline { splines: outlines, mut bends } = json::read(text)?;
 
         let mut uses_of_name = HashMap::<_, usize>::new();
         scene.splines().for_each(|(name, _)| *uses_of_name.entry(name).or_default() += 1);

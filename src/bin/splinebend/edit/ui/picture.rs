@@ -1,6 +1,6 @@
 //! The preview, as a texture that egui can show.
 
-use std::sync::{Arc, mpsc};
+use std::sync::mpsc;
 
 use eframe::egui::TextureId;
 use eframe::egui_wgpu::RenderState;
@@ -9,7 +9,7 @@ use eframe::wgpu;
 use crate::Result;
 use crate::edit::document::{Document, Revision};
 use crate::edit::orbit::Orbit;
-use crate::preview::{Canvas, Renderer};
+use crate::preview::{Canvas, Renderer, catch_failures};
 
 pub struct Picture {
     gpu: RenderState,
@@ -32,9 +32,7 @@ struct Target {
 impl Picture {
     pub fn new(gpu: RenderState) -> splinebend::Result<Self> {
         let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
-        let (sender, failures) = mpsc::channel();
-        gpu.device
-            .on_uncaptured_error(Arc::new(move |error: wgpu::Error| drop(sender.send(error.to_string()))));
+        let failures = catch_failures(&gpu.device);
         Ok(Self { gpu, failures, renderer, target: None, drawn: None })
     }
 

@@ -17,9 +17,8 @@ const SCROLL_PER_ZOOM: f64 = 300.0;
 
 pub struct Viewport {
     pub orbit: Orbit,
-    /// Where it was last shown.
+    /// Where it was last shown; `Rect::NOTHING` until it has been.
     pub rect: Rect,
-    is_framed: bool,
     picture: Picture,
     gesture: Gesture,
 }
@@ -36,7 +35,6 @@ impl Viewport {
         Ok(Self {
             orbit: Orbit::new(DVec2::ONE),
             rect: Rect::NOTHING,
-            is_framed: false,
             picture: Picture::new(gpu)?,
             gesture: Gesture::Viewing,
         })
@@ -57,8 +55,8 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, document: &mut Document) -> Result<()> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::click_and_drag());
-        (self.rect, self.orbit.size) = (rect, to_glam(rect.size()));
-        if !std::mem::replace(&mut self.is_framed, true) {
+        self.orbit.size = to_glam(rect.size());
+        if std::mem::replace(&mut self.rect, rect) == Rect::NOTHING {
             self.orbit.frame(document.stage())?;
         }
         let edited = self.follow_mouse(ui, &response, document);
