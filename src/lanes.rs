@@ -30,15 +30,43 @@ pub(crate) fn polynomial<S: Simd, const N: usize>(coefficients: &[f32; N], x: f3
 }
 
 /// The sine and cosine of half of an angle given in turns, both negated on odd turns: the
-/// quaternion of that rotation. Good to 2e-7.
+/// quaternion of that rotation. Good to 3e-7.
 #[inline(always)]
 pub(crate) fn half_angle_sin_cos<S: Simd>(turns: f32x8<S>) -> (f32x8<S>, f32x8<S>) {
-    const SIN: [f32; 6] = [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
-    const COS: [f32; 7] =
-        [1.0, -0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0, 1.0 / 479_001_600.0];
-    let half = (turns - turns.round_ties_even()) * PI;
-    let squared = half * half;
-    (half * polynomial(&SIN, squared), polynomial(&COS, squared))
+    // Minimax fits of sin(πt) / t and cos(πt) in powers of t², for t within ±1/2.
+    const SIN: [f32; 5] = [PI.next_down(), -5.167_707, 2.550_031_4, -0.598_045_2, 0.077_220_13];
+    const COS: [f32; 5] = [1.0, -4.934_795_4, 4.058_451, -1.332_093_8, 0.220_080_66];
+    let turns = turns - turns.round_ties_even();
+    let squared = turns * turns;
+    (turns * polynomial(&SIN, squared), polynomial(&COS, squared))
+}
+
+/// `1 / sqrt(x)` to 3e-7, for `x` from 1e-37 to 1e37.
+#[inline(always)]
+pub(crate) fn inverse_sqrt<S: Simd>(x: f32x8<S>) -> f32x8<S> {
+    // An estimate and one step of Newton's method are quicker than a root and a division.
+    #[cfg(target_arch = "x86_64")]
+    if x.simd.level().as_avx2().is_some() {
+        let estimate = rough_inverse_sqrt(x);
+        return (x * estimate).mul_sub(estimate, 3.0) * (estimate * -0.5);
+    }
+    1.0 / x.sqrt()
+}
+
+/// [`inverse_sqrt`] to 3.7e-4.
+#[inline(always)]
+pub(crate) fn rough_inverse_sqrt<S: Simd>(x: f32x8<S>) -> f32x8<S> {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = x.simd.level().as_avx2() {
+        return avx2::estimate_inverse_sqrt(avx2, x.to_array()).simd_into(x.simd);
+    }
+    1.0 / x.sqrt()
+}
+
+/// One lane in all eight.
+#[inline(always)]
+pub(crate) fn spread<S: Simd>(values: &f32x8<S>, lane: usize) -> f32x8<S> {
+    splat(values.simd, values[lane])
 }
 
 /// Turns four columns of eight values into eight rows of four.
@@ -84,11 +112,42 @@ pub(crate) fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<
     (a.0.zip_low(b.0).combine(a.1.zip_low(b.1)), a.0.zip_high(b.0).combine(a.1.zip_high(b.1)))
 }
 
+/// `a0 b0 c0 a1`, `b1 c1 a2 b2` and `c2 a3 b3 c3`.
+#[inline(always)]
+pub(crate) fn zip_three<S: Simd>(simd: S, [a, b, c]: [[f64; 4]; 3]) -> [[f64; 4]; 3] {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = simd.level().as_avx2() {
+        return avx2::zip_three(avx2, [a, b, c]);
+    }
+    [[a[0], b[0], c[0], a[1]], [b[1], c[1], a[2], b[2]], [c[2], a[3], b[3], c[3]]]
+}
+
 #[cfg(target_arch = "x86_64")]
 mod avx2 {
-    use std::arch::x86_64::{_mm256_unpackhi_ps, _mm256_unpacklo_ps};
+    use std::arch::x86_64::*;
 
     use bytemuck::cast;
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub(super) fn estimate_inverse_sqrt(_avx2: Avx2, x: [f32; 8]) -> [f32; 8] {
+            cast(_mm256_rsqrt_ps(cast(x)))
+        }
+    );
+
+    fearless_simd::kernel!(
+        #[inline(always)]
+        pub(super) fn zip_three(_avx2: Avx2, columns: [[f64; 4]; 3]) -> [[f64; 4]; 3] {
+            let [a, b, c] = cast(columns);
+            let (ab, ca, bc) =
+                (_mm256_unpacklo_pd(a, b), _mm256_blend_pd::<0b1010>(c, a), _mm256_unpackhi_pd(b, c));
+            cast([
+                _mm256_permute2f128_pd::<0x20>(ab, ca),
+                _mm256_blend_pd::<0b1100>(bc, ab),
+                _mm256_permute2f128_pd::<0x31>(ca, bc),
+            ])
+        }
+    );
 
     fearless_simd::kernel!(
         #[inline(always)]
@@ -121,6 +180,11 @@ impl<S: Simd> Vec3x8<S> {
     #[inline(always)]
     pub fn load(simd: S, [x, y, z]: &[[f32; LANES]; 3]) -> Self {
         Self::new((*x).simd_into(simd), (*y).simd_into(simd), (*z).simd_into(simd))
+    }
+
+    #[inline(always)]
+    pub fn spread(&self, lane: usize) -> Self {
+        Self::new(spread(&self.x, lane), spread(&self.y, lane), spread(&self.z, lane))
     }
 
     /// `self * factor + addend`.

@@ -17,7 +17,7 @@ pub use deviation::{Deviation, Worst};
 use parts::Parts;
 
 use crate::bend::{Bend, BendId, BendSet, VertexLayout, Write};
-use crate::cpu::{Writer, write_reference};
+use crate::cpu::{UnitLength, Writer, write_reference};
 use crate::error::{Error, Result};
 #[cfg(feature = "headless")]
 use crate::gpu::open::block_on;
@@ -157,7 +157,7 @@ impl Baker {
         if let Engine::Gpu(gpu) = &mut self.0 {
             return block_on(gpu.stream(set, layout, receive));
         }
-        let (stride, writer) = (layout.stride() as usize, Writer::new(layout.clone()));
+        let (stride, writer) = (layout.stride() as usize, Writer::new(layout.clone(), UnitLength::Precise));
         let mut bytes = Vec::new();
         let most = (CPU_BATCH_BYTES / stride).next_multiple_of(BUNDLE_VERTICES);
         for bend in set.bends() {

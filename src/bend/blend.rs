@@ -4,12 +4,14 @@
 //! there, and so the error of blending in the cells beside it. A cell that would miss the
 //! tolerance, or that holds a node, gets an exact sample for each of its groups instead.
 
-use glam::{Vec2, Vec3A, Vec4};
+use fearless_simd::{Level, dispatch, f32x8, mask32x8, prelude::*};
+use glam::Vec3A;
 
 use super::BendView;
 use super::fill::{Placement, unit};
-use super::sample::Sample;
-use crate::mesh::Cells;
+use super::sample::{Sample, gather_row};
+use crate::lanes::{LANES, Vec3x8};
+use crate::mesh::{Cells, Knots};
 
 /// Of the copy's extent: a quarter of what the result is allowed.
 const POSITION_TOLERANCE: f32 = 1.25e-5;
@@ -33,86 +35,84 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
         // These vary what blending takes to be constant between nodes.
         return knots.iter_mut().for_each(|knot| knot.exact = 1);
     }
-    let (min, max) = align_and_measure(knots);
+    // A few knots give an extent that is a little too small, which is the safe side.
+    let centers = knots.iter().step_by(knots.len().div_ceil(64)).map(|knot| Vec3A::from(knot.center));
+    let (min, max) = centers.fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(min, max), center| {
+        (min.min(center), max.max(center))
+    });
     let floor = 1.25e-7 * view.table.length as f32;
     let tolerance = (POSITION_TOLERANCE * min.distance(max)).min(POSITION_CEILING).max(floor);
-    let (sections, share) = (view.mesh.sections(), |knot: usize| cells.knots.get(knot));
-    let mut lengths = (1..knots.len()).map(|knot| (share(knot) - share(knot - 1)) as f32);
-    let mut before = lengths.next().unwrap_or_default();
-    for (knot, after) in (1..).zip(lengths) {
-        let extent = sections[knot - 1].extent().max(sections[knot].extent());
-        // The deviation is f''/2 · before · after, and a cell's error f''/8 · length².
-        let allowance = 4.0 * if before < after { before / after } else { after / before };
-        let deviation = Deviation::new(&knots[knot - 1..=knot + 1], before / (before + after));
-        if !deviation.is_within(&knots[knot], extent, tolerance, allowance) {
+    let span = unit(view.mesh.span_length()) as f32;
+    dispatch!(Level::new(), simd => for inner in view.mesh.inner_knots() {
+        let mut rough = !is_blendable(simd, inner, &knots[inner.first - 1..][..LANES + 2], tolerance, span).to_bitmask() as u8;
+        while rough != 0 {
+            let knot = inner.first + rough.trailing_zeros() as usize;
             (knots[knot - 1].exact, knots[knot].exact) = (1, 1);
+            rough &= rough - 1;
         }
-        before = after;
-    }
+    });
+    mark_breaks(view, placement, cells, knots);
+}
 
-    let (mut smooth_until, span) = (f64::NEG_INFINITY, unit(view.mesh.span_length()));
-    for cell in 0..knots.len() - 1 {
-        let [from, to] = [cell, cell + 1].map(|knot| placement.unwrapped_distance(share(knot)));
-        let turn = Vec3A::from(knots[cell].spin).length() * ((share(cell + 1) - share(cell)) * span) as f32;
-        knots[cell].exact |= u32::from(turn > MAX_TURN);
-        if to >= smooth_until {
-            smooth_until = view.table.smooth_until(from);
-            knots[cell].exact |= u32::from(to >= smooth_until);
+/// Marks the cells in which a pose or its rates may jump.
+fn mark_breaks(view: &BendView, placement: &Placement, cells: &Cells, knots: &mut [Sample]) {
+    let (shares, mut cell) = (cells.knots.as_slice(), 0);
+    while cell + 1 < shares.len() {
+        let smooth_until = view.table.smooth_until(placement.unwrapped_distance(shares[cell]));
+        match shares[cell + 1..].partition_point(|&end| placement.unwrapped_distance(end) < smooth_until) {
+            0 => (knots[cell].exact, cell) = (1, cell + 1),
+            smooth_cells => cell += smooth_cells,
         }
     }
 }
 
-/// Makes each quaternion the one of its pair that is nearer the last, and gives the bounds of the
-/// centres.
-fn align_and_measure(knots: &mut [Sample]) -> (Vec3A, Vec3A) {
-    let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
-    let (mut previous, mut sign) = (Vec4::ZERO, 1.0);
-    for knot in knots {
-        let (center, rotation) = (Vec3A::from_vec4(knot.rows()[0].into()), Vec4::from(knot.rotation));
-        if rotation.dot(previous) < 0.0 {
-            sign = -sign;
-        }
-        (previous, knot.rotation) = (rotation, (rotation * sign).to_array());
-        (min, max) = (min.min(center), max.max(center));
-    }
-    (min, max)
+/// For each of eight knots, whether the cells on both its sides can be blended. `samples` are
+/// theirs and one more at each end. False where anything is NaN, and where a quaternion changes sign.
+#[inline(always)]
+fn is_blendable<S: Simd>(
+    simd: S,
+    knots: &Knots,
+    samples: &[Sample],
+    tolerance: f32,
+    span: f32,
+) -> mask32x8<S> {
+    let own: [&Sample; LANES] = std::array::from_fn(|lane| &samples[lane + 1]);
+    let ([.., stretch], [width, height, ..]) = (gather_row(simd, &own, 0), gather_row(simd, &own, 2));
+    let (up, side) = (
+        height.abs() * f32x8::simd_from(simd, knots.extent[0]),
+        width.abs() * f32x8::simd_from(simd, knots.extent[1]),
+    );
+    let [spin_x, spin_y, spin_z, _] = gather_row(simd, &own, 3);
+    let (weight, allowance) = (f32x8::simd_from(simd, knots.weight), f32x8::simd_from(simd, knots.allowance));
+
+    // Scale is linear between nodes, so it has no deviation.
+    let (center, _) = deviation(samples, 0, weight);
+    let (rotation, rotation_w) = deviation(samples, 1, weight);
+    let (spin, _) = deviation(samples, 3, weight);
+    // A quaternion that is off by e, in length or direction, moves a unit vector by up to 4e.
+    let radians = rotation_w.mul_add(rotation_w, rotation.dot(rotation)).sqrt() * 4.0;
+    let position = center.dot(center).sqrt() + radians * (up + side);
+    // A normal turns by the error in the surface's velocity over its speed along the tangent,
+    // which falls to nothing at a fold.
+    let speed = stretch - spin_z.abs() * up - spin_y.abs() * side;
+    let velocity = spin.z.abs() * up + spin.y.abs() * side + spin.x.abs() * (up + side);
+    let angle_left = allowance * ANGLE_TOLERANCE - radians;
+    let turn = Vec3x8::new(spin_x, spin_y, spin_z) * (f32x8::simd_from(simd, knots.longer_cell) * span);
+    position.simd_le(allowance * tolerance)
+        & radians.simd_le(allowance * ROTATION_TOLERANCE)
+        & (stretch.simd_eq(0.0) | velocity.simd_le(angle_left * speed))
+        & turn.dot(turn).simd_le(MAX_TURN * MAX_TURN)
 }
 
-/// A knot's sample less the blend of its neighbours'. Scale is linear between nodes.
-struct Deviation {
-    center: f32,
-    /// In radians.
-    rotation: f32,
-    spin: Vec3A,
-}
-
-impl Deviation {
-    /// Of the middle one of three knots.
-    #[inline(always)]
-    fn new(knots: &[Sample], weight: f32) -> Self {
-        let row = |row: usize| {
-            let at = |knot: usize| Vec4::from(knots[knot].rows()[row]);
-            (at(1) - at(0)) - (at(2) - at(0)) * weight
-        };
-        // A quaternion that is off by e, in length or direction, moves a unit vector by up to 4e.
-        Self {
-            center: Vec3A::from_vec4(row(0)).length(),
-            rotation: 4.0 * row(1).length(),
-            spin: Vec3A::from_vec4(row(3)).abs(),
-        }
+/// A row of each of the middle eight of ten samples, less the blend of its neighbours'.
+#[inline(always)]
+fn deviation<S: Simd>(samples: &[Sample], row: usize, weight: f32x8<S>) -> (Vec3x8<S>, f32x8<S>) {
+    let from = |first: usize| std::array::from_fn(|lane| &samples[first + lane]);
+    let simd = weight.simd;
+    let (before, after) = (gather_row(simd, &from(0), row), gather_row(simd, &from(2), row));
+    let mut own = gather_row(simd, &from(1), row);
+    for (column, own) in own.iter_mut().enumerate() {
+        *own = (before[column] - after[column]).mul_add(weight, *own - before[column]);
     }
-
-    /// False if anything is NaN.
-    fn is_within(&self, knot: &Sample, extent: Vec2, tolerance: f32, allowance: f32) -> bool {
-        let (up, side) = (extent.x * knot.scale[1].abs(), extent.y * knot.scale[0].abs());
-        let position = self.center + self.rotation * (up + side);
-        // A normal turns by the error in the surface's velocity over its speed along the tangent,
-        // which falls to nothing at a fold.
-        let speed = knot.stretch - knot.spin[2].abs() * up - knot.spin[1].abs() * side;
-        let velocity = self.spin.z * up + self.spin.y * side + self.spin.x * (up + side);
-        let angle_left = ANGLE_TOLERANCE * allowance - self.rotation;
-        position <= tolerance * allowance
-            && self.rotation <= ROTATION_TOLERANCE * allowance
-            && (knot.stretch == 0.0 || velocity <= angle_left * speed)
-    }
+    (Vec3x8::new(own[0], own[1], own[2]), own[3])
 }

@@ -26,7 +26,7 @@ use glam::DVec3;
 pub use layout::{Attribute, VertexLayout};
 pub use options::{Bend, Fill};
 pub(crate) use posture::Posture;
-pub(crate) use sample::{COLLAPSED, Sample, Samples};
+pub(crate) use sample::{COLLAPSED, Sample, Samples, gather_row};
 pub use scatter::Scatter;
 pub use set::{BendId, BendSet, MeshId, SplineId};
 pub use tiling::{Order, Tiling};

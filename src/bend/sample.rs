@@ -4,9 +4,11 @@ use std::cell::Cell;
 use std::ops::{Deref, DerefMut};
 
 use bytemuck::{Pod, Zeroable};
+use fearless_simd::{f32x4, f32x8, prelude::*};
 use glam::DVec3;
 
 use super::Posture;
+use crate::lanes::{LANES, to_columns};
 
 /// A scale smaller than this is a zero that stands for its limit; see `spline::VANISHING`.
 pub(crate) const COLLAPSED: f32 = 1e-12;
@@ -60,6 +62,16 @@ impl Sample {
     pub fn rows(&self) -> &[[f32; 4]; 5] {
         bytemuck::cast_ref(self)
     }
+}
+
+/// One of the [`rows`](Sample::rows) of eight samples, with a sample in each lane.
+#[inline(always)]
+pub(crate) fn gather_row<S: Simd>(simd: S, samples: &[&Sample; LANES], row: usize) -> [f32x8<S>; 4] {
+    let mut rows = [f32x4::splat(simd, 0.0); LANES];
+    for (values, sample) in rows.iter_mut().zip(samples) {
+        *values = sample.rows()[row].simd_into(simd);
+    }
+    to_columns(rows)
 }
 
 /// A growing list of samples that hands out room past its end without clearing it, so that eight

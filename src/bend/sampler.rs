@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 
 use super::fill::Placement;
@@ -10,9 +9,7 @@ use super::sample::{Sample, Samples};
 use super::{BendView, blend};
 use crate::lanes::{LANES, splat, to_rows};
 use crate::mesh::Shares;
-use crate::spline::{Poses, Progress, REFINEMENTS, Reach, Walk};
-
-const REACHES_AT_ONCE: usize = 8;
+use crate::spline::{Poses, Route};
 
 impl BendView<'_> {
     /// Appends a sample for each group of the mesh. If its index is blended: one for each knot,
@@ -48,7 +45,8 @@ impl BendView<'_> {
                 *sample = Sample::new(&postures.at(shares.get(group)), self.origin);
             }
         } else {
-            dispatch!(Level::new(), simd => self.walk(simd, placement, shares, range.clone(), room));
+            let mut sampler = Sampler { view: self, placement, shares, start: range.start, room };
+            dispatch!(Level::new(), simd => self.table.walk(simd, &mut sampler, range.clone(), self.origin));
         }
         if self.bend.uv.is_some() {
             room.iter_mut()
@@ -56,78 +54,60 @@ impl BendView<'_> {
                 .for_each(|(sample, group)| sample.uv = self.distance_uv(placement, shares.get(group)));
         }
     }
+}
+
+/// Some places along a copy, and room for their samples and seven more.
+struct Sampler<'a> {
+    view: &'a BendView<'a>,
+    placement: &'a Placement,
+    shares: &'a Shares,
+    /// The place whose sample is the first of `room`.
+    start: usize,
+    room: &'a mut [Sample],
+}
+
+impl Route for Sampler<'_> {
+    #[inline(always)]
+    fn distance(&self, number: usize) -> f64 {
+        self.placement.distance(self.shares.get(number))
+    }
 
     #[inline(always)]
-    fn walk<S: Simd>(
-        &self,
-        simd: S,
-        placement: &Placement,
-        shares: &Shares,
-        range: Range<usize>,
-        room: &mut [Sample],
-    ) {
-        let mut walk = Walk::new(self.table);
-        let mut next = range.start;
-        while next < range.end {
-            let mut batch: ArrayVec<(usize, Reach, Progress<S>), REACHES_AT_ONCE> = ArrayVec::new();
-            while next < range.end && !batch.is_full() {
-                let Some(reach) = walk.reach(placement.distance(shares.get(next))) else { break };
-                // `Placement::distance`, to the bit.
-                let lanes = f64x8::from_slice(simd, shares.lanes(next));
-                let along = lanes * (placement.to - placement.from) + placement.from;
-                let distances = lanes.simd_eq(1.0).select(f64x8::splat(simd, placement.seam), along);
-                batch.push((next - range.start, reach, reach.start(distances)));
-                next += reach.count(distances);
-            }
-            if batch.is_empty() {
-                room[next - range.start] = self.sample_at(placement, shares.get(next));
-                next += 1;
-            }
-            for _ in 0..REFINEMENTS {
-                for (_, reach, progress) in &mut batch {
-                    reach.refine(progress);
-                }
-            }
-            for (_, reach, progress) in &mut batch {
-                reach.orient(progress);
-            }
-            // In order, since each overwrites the lanes that the one before could not use.
-            for (first, reach, progress) in &batch {
-                store(
-                    &reach.finish(progress, self.origin),
-                    placement.stretch as f32,
-                    &mut room[*first..][..LANES],
-                );
-            }
+    fn distances<S: Simd>(&self, simd: S, first: usize) -> f64x8<S> {
+        let Placement { from, to, seam, .. } = *self.placement;
+        let shares = f64x8::from_slice(simd, self.shares.lanes(first));
+        shares.simd_eq(1.0).select(f64x8::splat(simd, seam), shares * (to - from) + from)
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, first: usize, poses: &Poses<S>) {
+        let Poses { center, rotation, scale, taper, spin } = *poses;
+        let simd = center.x.simd;
+        let stretch = splat(simd, self.placement.stretch as f32);
+        let spin = spin * stretch;
+        let samples: &mut [[[f32; 4]; 5]] =
+            bytemuck::cast_slice_mut(&mut self.room[first - self.start..][..LANES]);
+        let rows = [
+            [center.x, center.y, center.z, stretch],
+            [rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w],
+            [scale[0], scale[1], taper[0] * stretch, taper[1] * stretch],
+            [spin.x, spin.y, spin.z, splat(simd, 0.0)],
+        ];
+        let rows = [to_rows(rows[0]), to_rows(rows[1]), to_rows(rows[2]), to_rows(rows[3])];
+        for (lane, sample) in samples.iter_mut().enumerate() {
+            *sample = [
+                rows[0][lane].to_array(),
+                rows[1][lane].to_array(),
+                rows[2][lane].to_array(),
+                rows[3][lane].to_array(),
+                [0.0; 4],
+            ];
         }
     }
 
     #[cold]
-    fn sample_at(&self, placement: &Placement, share: f64) -> Sample {
-        Sample::new(&self.postures(placement).at(share), self.origin)
-    }
-}
-
-#[inline(always)]
-fn store<S: Simd>(poses: &Poses<S>, stretch: f32, samples: &mut [Sample]) {
-    let Poses { center, rotation, scale, taper, spin } = *poses;
-    let simd = center.x.simd;
-    let stretch = splat(simd, stretch);
-    let spin = spin * stretch;
-    let rows = [
-        to_rows([center.x, center.y, center.z, stretch]),
-        to_rows([rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w]),
-        to_rows([scale[0], scale[1], taper[0] * stretch, taper[1] * stretch]),
-        to_rows([spin.x, spin.y, spin.z, splat(simd, 0.0)]),
-    ];
-    let samples: &mut [[[f32; 4]; 5]] = bytemuck::cast_slice_mut(samples);
-    for (lane, sample) in samples.iter_mut().enumerate() {
-        *sample = [
-            rows[0][lane].to_array(),
-            rows[1][lane].to_array(),
-            rows[2][lane].to_array(),
-            rows[3][lane].to_array(),
-            [0.0; 4],
-        ];
+    fn take_plain(&mut self, number: usize) {
+        let posture = self.view.postures(self.placement).at(self.shares.get(number));
+        self.room[number - self.start] = Sample::new(&posture, self.view.origin);
     }
 }

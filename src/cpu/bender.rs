@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::lengths::UnitLength;
 use super::threads::{Threads, join};
 use super::writer::Writer;
 use crate::bend::{BendId, BendSet, Change, Follower, Stats, VertexLayout};
@@ -32,7 +33,7 @@ pub struct CpuBender {
 impl CpuBender {
     /// A bender that writes vertices in this layout.
     pub fn new(layout: VertexLayout) -> Self {
-        Self { follower: Follower::new(layout.has_motion()), writer: Writer::new(layout) }
+        Self { follower: Follower::new(layout.has_motion()), writer: Writer::new(layout, UnitLength::Rough) }
     }
 
     /// Whether large updates are shared between rayon's threads. They are by default, if the

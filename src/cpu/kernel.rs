@@ -1,15 +1,17 @@
-//! Bending a bundle eight vertices at a time: finding each block's samples, and storing the result.
+//! Bending a bundle eight vertices at a time, by the fastest loop that its layout allows.
 
 use std::ops::Range;
 
-use arrayvec::ArrayVec;
-use fearless_simd::{f32x4, f32x8, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::map::{Direction, Lanes, Map, SampleLanes};
-use super::output::{Output, write_plain};
+use super::lengths::{Lengths, UnitLength};
+use super::map::{Lanes, Map};
+use super::output::{Output, PLAIN_STRIDE, write_plain};
+use super::ring::Ring;
+use super::sampling::{Blended, Maps, Mixed, PairMaps, Picked, SampleLanes};
 use crate::bend::Sample;
-use crate::lanes::{LANES, Vec3x8, splat, to_columns};
-use crate::mesh::{Block, Bundle, CELL_BITS, CELL_MASK};
+use crate::lanes::{LANES, Vec3x8};
+use crate::mesh::{Bundle, Run};
 
 /// Bends a bundle, given its copy's samples. `tangents` is empty unless they are wanted.
 #[inline(always)]
@@ -21,66 +23,17 @@ pub(super) fn bend_bundle<S: Simd, const IS_SHEARED: bool>(
     output: &mut Output,
 ) {
     let kernel = Kernel::<S, IS_SHEARED> { simd, bundle, tangents, samples };
-    for run in &bundle.runs {
-        let sample = &samples[run.sample];
-        if bundle.weights.is_empty() {
-            let map = Map::new(kernel.broadcast(sample));
-            match &run.consecutive {
-                Some(vertices) if output.is_plain() => {
-                    bend_ring(simd, &map, &bundle.blocks[run.blocks.clone()], vertices, output);
-                }
-                _ => {
-                    for block in run.blocks.clone() {
-                        kernel.bend_block(&map, block, output);
-                    }
-                }
-            }
-        } else if sample.exact == 0 {
-            let (knot, next) =
-                (kernel.broadcast(sample), kernel.broadcast(samples.get(run.sample + 1).unwrap_or(sample)));
-            for block in run.blocks.clone() {
-                let blended = blend(&knot, &next, bundle.weights[block].simd_into(simd));
-                kernel.bend_block(&Map::new(blended), block, output);
-            }
-        } else {
-            let exact = &samples[sample.exact as usize..];
-            for block in run.blocks.clone() {
-                kernel.bend_block(
-                    &Map::new(kernel.pick(exact, &bundle.words[block], CELL_MASK)),
-                    block,
-                    output,
-                );
-            }
+    if bundle.weights.is_empty() {
+        for runs in bundle.runs.chunks(LANES) {
+            kernel.bend_rings(runs, output);
+        }
+    } else {
+        for run in &bundle.runs {
+            kernel.bend_cell(run, output);
         }
     }
-    for block in bundle.first_mixed..bundle.blocks.len() {
-        kernel.bend_block(&Map::new(kernel.gather(block)), block, output);
-    }
-}
-
-/// The common case: consecutive plain vertices that share a sample.
-///
-/// A normal's square root and division take longer than the processor looks ahead, so a few blocks'
-/// normals are found in one loop and stored in the next.
-#[inline(always)]
-fn bend_ring<S: Simd>(simd: S, map: &Map<S>, blocks: &[Block], vertices: &Range<usize>, output: &mut Output) {
-    const BLOCKS_AT_ONCE: usize = 12;
-    let bytes = output.plain_vertices(vertices);
-    let (mut first, last) = (0, bytes.len() - LANES);
-    for blocks in blocks.chunks(BLOCKS_AT_ONCE) {
-        let mut normals: ArrayVec<Direction<S>, BLOCKS_AT_ONCE> = ArrayVec::new();
-        for block in blocks {
-            normals.push(map.local_normal(&Lanes::load(simd, block)));
-        }
-        for (block, &normal) in blocks.iter().zip(&normals) {
-            write_plain(
-                &mut bytes[first.min(last)..],
-                map.position(&Lanes::load(simd, block)),
-                map.to_world(normal),
-            );
-            first += LANES;
-        }
-    }
+    let mixed = Mixed::<IS_SHEARED> { samples, words: &bundle.words, weights: &bundle.weights };
+    kernel.bend_any(&mixed, bundle.first_mixed..bundle.blocks.len(), output);
 }
 
 struct Kernel<'a, S: Simd, const IS_SHEARED: bool> {
@@ -91,104 +44,104 @@ struct Kernel<'a, S: Simd, const IS_SHEARED: bool> {
 }
 
 impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
+    /// Bends up to eight runs that each have one sample. Their maps are worked out together.
     #[inline(always)]
-    fn bend_block(&self, map: &Map<S>, block: usize, output: &mut Output) {
-        let (lanes, vertices) =
-            (Lanes::load(self.simd, &self.bundle.blocks[block]), &self.bundle.vertices[block]);
-        if output.has_normal() {
-            let normal = map.local_normal(&lanes);
-            output.write_with_normals(vertices, map.position(&lanes), map.to_world(normal));
-        } else {
-            output.write_positions(vertices, map.position(&lanes));
+    fn bend_rings(&self, runs: &[Run], output: &mut Output) {
+        let mut samples = [&self.samples[0]; LANES];
+        for (lane, sample) in samples.iter_mut().enumerate() {
+            *sample = &self.samples[runs[lane.min(runs.len() - 1)].sample];
         }
-        if let Some(&[x, y, z, w]) = self.tangents.get(block) {
-            let tangent = map.tangent(&lanes, Vec3x8::load(self.simd, &[x, y, z]));
-            output.write_tangents(vertices, tangent, w.simd_into(self.simd));
-        }
-    }
-
-    /// Each lane's own sample.
-    #[inline(always)]
-    fn gather(&self, block: usize) -> SampleLanes<S> {
-        let words = &self.bundle.words[block];
-        let Some(&weights) = self.bundle.weights.get(block) else {
-            return self.pick(self.samples, words, u32::MAX);
-        };
-        let (mut own, mut next) = ([&self.samples[0]; LANES], [&self.samples[0]; LANES]);
-        let mut blends = false;
-        for (lane, word) in words.iter().enumerate() {
-            let cell = (word >> CELL_BITS) as usize;
-            let knot = &self.samples[cell];
-            blends |= knot.exact == 0;
-            (own[lane], next[lane]) = match knot.exact {
-                0 => (knot, self.samples.get(cell + 1).unwrap_or(knot)),
-                first => {
-                    let exact = &self.samples[(first + (word & CELL_MASK)) as usize];
-                    (exact, exact)
-                }
+        let rings = Ring::new(&Map::new(SampleLanes::gather::<IS_SHEARED>(self.simd, &samples)));
+        let (is_plain, is_paired, unit_length) = (output.is_plain(), output.is_paired(), output.unit_length);
+        for (lane, run) in (0..LANES).zip(runs) {
+            let is_done = match &run.consecutive {
+                Some(vertices) if is_plain => self.bend_plain_ring(
+                    &rings.spread(lane),
+                    run,
+                    output.plain_vertices(vertices),
+                    unit_length,
+                ),
+                _ => is_paired && self.bend_paired(&rings.spread(lane), run, output, unit_length),
             };
+            if !is_done {
+                let map =
+                    Map::new(SampleLanes::splat::<IS_SHEARED>(self.simd, self.samples[run.sample].rows()));
+                self.bend_any(&map, run.blocks.clone(), output);
+            }
         }
-        let own = self.transpose(own);
-        if blends { blend(&own, &self.transpose(next), weights.simd_into(self.simd)) } else { own }
     }
 
-    /// The sample that the masked word names, for each lane.
+    /// Bends a run that lies in one cell of a blended index.
     #[inline(always)]
-    fn pick(&self, samples: &[Sample], words: &[u32; LANES], mask: u32) -> SampleLanes<S> {
-        let mut picked = [&samples[0]; LANES];
-        for (picked, word) in picked.iter_mut().zip(words) {
-            *picked = &samples[(word & mask) as usize];
+    fn bend_cell(&self, run: &Run, output: &mut Output) {
+        let knot = &self.samples[run.sample];
+        if knot.exact == 0 {
+            let next = self.samples.get(run.sample + 1).unwrap_or(knot);
+            let maps = Blended::new::<IS_SHEARED>(self.simd, knot, next, &self.bundle.weights);
+            // Blending alone uses most of the error allowed in a normal's length.
+            if !(output.is_paired() && self.bend_paired(&maps, run, output, UnitLength::Precise)) {
+                // Made again, or the loop above would have to keep them.
+                let maps = Blended::new::<IS_SHEARED>(self.simd, knot, next, &self.bundle.weights);
+                self.bend_any(&maps, run.blocks.clone(), output);
+            }
+        } else {
+            let samples = &self.samples[knot.exact as usize..];
+            self.bend_any(
+                &Picked::<IS_SHEARED> { samples, words: &self.bundle.words },
+                run.blocks.clone(),
+                output,
+            );
         }
-        self.transpose(picked)
+    }
+
+    /// The common case: consecutive plain vertices that share a sample. Returns false if some normal
+    /// was too short or too long for this, and they must be written again.
+    #[inline(always)]
+    fn bend_plain_ring(&self, ring: &Ring<S>, run: &Run, bytes: &mut [u8], unit_length: UnitLength) -> bool {
+        const BLOCK_BYTES: usize = LANES * PLAIN_STRIDE;
+        let Some(last) = bytes.len().checked_sub(BLOCK_BYTES) else { return false };
+        let (mut start, mut lengths) = (0, Lengths::new(self.simd, unit_length));
+        for block in &self.bundle.blocks[run.blocks.clone()] {
+            let [position, normal] = ring.unchecked_pair(&Lanes::load(self.simd, block), &mut lengths);
+            write_plain(&mut bytes[start..start + BLOCK_BYTES], position, normal);
+            start = last.min(start + BLOCK_BYTES);
+        }
+        lengths.are_ordinary()
+    }
+
+    /// [`bend_plain_ring`](Self::bend_plain_ring), for vertices in any order and at any stride.
+    #[inline(always)]
+    fn bend_paired(
+        &self,
+        maps: &impl PairMaps<S>,
+        run: &Run,
+        output: &mut Output,
+        unit_length: UnitLength,
+    ) -> bool {
+        let blocks = run.blocks.clone();
+        let (mut lengths, mut output) = (Lengths::new(self.simd, unit_length), output.pairs());
+        let sources = self.bundle.blocks[blocks.clone()].iter().zip(&self.bundle.vertices[blocks.clone()]);
+        for (block, (source, vertices)) in blocks.zip(sources) {
+            let [position, normal] = maps.bend(block, &Lanes::load(self.simd, source), &mut lengths);
+            output.write(vertices, position, normal);
+        }
+        lengths.are_ordinary()
     }
 
     #[inline(always)]
-    fn broadcast(&self, sample: &Sample) -> SampleLanes<S> {
-        let (simd, [a, b, c, d, e]) = (self.simd, sample.rows());
-        SampleLanes {
-            rows: [splat_row(simd, a), splat_row(simd, b), splat_row(simd, c), splat_row(simd, d)],
-            shear: if IS_SHEARED { Some(splat_row(simd, e)) } else { None },
+    fn bend_any(&self, maps: &impl Maps<S>, blocks: Range<usize>, output: &mut Output) {
+        for block in blocks {
+            let (map, vertices) = (maps.of(self.simd, block), &self.bundle.vertices[block]);
+            let lanes = Lanes::load(self.simd, &self.bundle.blocks[block]);
+            if output.has_normal() {
+                output.write_with_normals(vertices, map.plane.position(&lanes), map.normal(&lanes));
+            } else {
+                output.write_positions(vertices, map.plane.position(&lanes));
+            }
+            if let Some(&[x, y, z, w]) = self.tangents.get(block) {
+                let tangent = map.tangent(&lanes, Vec3x8::load(self.simd, &[x, y, z]));
+                output.write_tangents(vertices, tangent, w.simd_into(self.simd));
+            }
         }
     }
-
-    #[inline(always)]
-    fn transpose(&self, samples: [&Sample; LANES]) -> SampleLanes<S> {
-        let (simd, all) = (self.simd, &samples);
-        SampleLanes {
-            rows: [
-                gather_row(simd, all, 0),
-                gather_row(simd, all, 1),
-                gather_row(simd, all, 2),
-                gather_row(simd, all, 3),
-            ],
-            shear: if IS_SHEARED { Some(gather_row(simd, all, 4)) } else { None },
-        }
-    }
-}
-
-#[inline(always)]
-fn splat_row<S: Simd>(simd: S, row: &[f32; 4]) -> [f32x8<S>; 4] {
-    [splat(simd, row[0]), splat(simd, row[1]), splat(simd, row[2]), splat(simd, row[3])]
-}
-
-#[inline(always)]
-fn gather_row<S: Simd>(simd: S, samples: &[&Sample; LANES], row: usize) -> [f32x8<S>; 4] {
-    let mut rows = [f32x4::splat(simd, 0.0); LANES];
-    for (values, sample) in rows.iter_mut().zip(samples) {
-        *values = sample.rows()[row].simd_into(simd);
-    }
-    to_columns(rows)
-}
-
-#[inline(always)]
-fn blend<S: Simd>(from: &SampleLanes<S>, to: &SampleLanes<S>, weight: f32x8<S>) -> SampleLanes<S> {
-    let mut blended = *from;
-    // The centre, rotation, scale and spin. Stretch and taper are constant between nodes.
-    for (row, columns) in [3, 4, 2, 3].into_iter().enumerate() {
-        for column in 0..columns {
-            let (from, to) = (from.rows[row][column], to.rows[row][column]);
-            blended.rows[row][column] = (to - from).mul_add(weight, from);
-        }
-    }
-    blended
 }

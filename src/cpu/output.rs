@@ -5,8 +5,12 @@ use std::ops::Range;
 use bytemuck::bytes_of;
 use fearless_simd::{f32x8, f64x4, prelude::*};
 
+use super::lengths::UnitLength;
 use crate::bend::{Attribute, VertexLayout};
-use crate::lanes::{LANES, Vec3x8, to_rows, zip_halves};
+use crate::lanes::{LANES, Vec3x8, to_rows, zip_halves, zip_three};
+
+/// The bytes of a position and a normal.
+pub(super) const PLAIN_STRIDE: usize = 24;
 
 /// A [`VertexLayout`] with its offsets looked up.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +39,25 @@ impl Offsets {
 pub(super) struct Output<'a> {
     pub bytes: &'a mut [u8],
     pub offsets: Offsets,
+    pub unit_length: UnitLength,
 }
 
 impl Output<'_> {
     /// Whether a vertex is a position, a normal and nothing else.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.offsets.stride == 24 && self.offsets.normal == Some(12)
+        self.offsets.stride == PLAIN_STRIDE && self.offsets.normal == Some(12)
+    }
+
+    /// Whether bending changes only a position, and a normal that follows it.
+    #[inline(always)]
+    pub fn is_paired(&self) -> bool {
+        self.offsets.normal == Some(self.offsets.position + 12) && self.offsets.tangent.is_none()
+    }
+
+    #[inline(always)]
+    pub fn pairs(&mut self) -> Pairs<'_> {
+        Pairs { bytes: &mut self.bytes[self.offsets.position..], stride: self.offsets.stride as u16 }
     }
 
     #[inline(always)]
@@ -51,8 +67,8 @@ impl Output<'_> {
 
     /// Some of the vertices, if they are plain.
     #[inline(always)]
-    pub fn plain_vertices(&mut self, vertices: &Range<usize>) -> &mut [[u8; 24]] {
-        self.bytes[24 * vertices.start..24 * vertices.end].as_chunks_mut().0
+    pub fn plain_vertices(&mut self, vertices: &Range<usize>) -> &mut [u8] {
+        &mut self.bytes[PLAIN_STRIDE * vertices.start..PLAIN_STRIDE * vertices.end]
     }
 
     #[inline(always)]
@@ -67,7 +83,7 @@ impl Output<'_> {
                 self.write_positions(vertices, position);
                 self.scatter::<S, 12>(vertices, offset, [normal.x, normal.y, normal.z, normal.z]);
             }
-            _ => self.scatter_pairs(vertices, position, normal),
+            _ => self.pairs().write(vertices, position, normal),
         }
     }
 
@@ -105,49 +121,39 @@ impl Output<'_> {
             self.bytes[start..start + BYTES].copy_from_slice(&bytes_of(&row.to_array())[..BYTES]);
         }
     }
+}
 
-    /// Writes each position and the normal after it, in two stores.
+/// The bytes of one bundle from its first position on, where each normal follows its position.
+pub(super) struct Pairs<'a> {
+    bytes: &'a mut [u8],
+    /// A narrow number shows the compiler that offsets cannot overflow.
+    stride: u16,
+}
+
+impl Pairs<'_> {
+    /// Writes each position and its normal, in two stores.
     #[inline(always)]
-    fn scatter_pairs<S: Simd>(&mut self, vertices: &[u16; LANES], position: Vec3x8<S>, normal: Vec3x8<S>) {
+    pub fn write<S: Simd>(&mut self, vertices: &[u16; LANES], position: Vec3x8<S>, normal: Vec3x8<S>) {
         let heads = to_rows([position.x, position.y, position.z, normal.x]);
-        let [low, high] = pairs(normal.y, normal.z);
-        let tails = [low[0], low[1], high[0], high[1], low[2], low[3], high[2], high[3]];
-        let store = |vertex: &mut [u8], lane: usize| {
-            vertex[..16].copy_from_slice(bytes_of(&heads[lane].to_array()));
-            vertex[16..24].copy_from_slice(bytes_of(&tails[lane]));
-        };
-        if self.is_plain() {
-            let plain = self.bytes.as_chunks_mut::<24>().0;
-            for (lane, &vertex) in vertices.iter().enumerate() {
-                store(&mut plain[usize::from(vertex)], lane);
-            }
-            return;
-        }
-        // Narrow numbers show the compiler that the sums cannot overflow.
-        let (bytes, stride, position) =
-            (&mut *self.bytes, self.offsets.stride as u16, self.offsets.position as u16);
+        let tails = to_rows([position.z, normal.x, normal.y, normal.z]);
+        let last = self.bytes.len().checked_sub(24).expect("a bundle has a vertex");
         for (lane, &vertex) in vertices.iter().enumerate() {
-            let start = usize::from(vertex) * usize::from(stride) + usize::from(position);
-            store(&mut bytes[start..start + 24], lane);
+            let start = usize::from(vertex) * usize::from(self.stride);
+            assert!(start <= last);
+            self.bytes[start..start + 16].copy_from_slice(bytes_of(&heads[lane].to_array()));
+            self.bytes[start + 8..start + 24].copy_from_slice(bytes_of(&tails[lane].to_array()));
         }
     }
 }
 
-/// Writes the first eight of some plain vertices.
+/// Writes eight plain vertices, from lanes in the order of `LANE_VERTICES`.
 #[inline(always)]
-pub(super) fn write_plain<S: Simd>(vertices: &mut [[u8; 24]], position: Vec3x8<S>, normal: Vec3x8<S>) {
+pub(super) fn write_plain<S: Simd>(bytes: &mut [u8], position: Vec3x8<S>, normal: Vec3x8<S>) {
     let ([a, d], [b, e], [c, f]) =
         (pairs(position.x, position.y), pairs(position.z, normal.x), pairs(normal.y, normal.z));
-    let stores = [
-        [a[0], b[0], c[0], a[1]],
-        [b[1], c[1], d[0], e[0]],
-        [f[0], d[1], e[1], f[1]],
-        [a[2], b[2], c[2], a[3]],
-        [b[3], c[3], d[2], e[2]],
-        [f[2], d[3], e[3], f[3]],
-    ];
-    for (bytes, store) in vertices[..LANES].as_flattened_mut().chunks_exact_mut(32).zip(stores) {
-        bytes.copy_from_slice(bytes_of(&store));
+    let halves = [zip_three(normal.x.simd, [a, b, c]), zip_three(normal.x.simd, [d, e, f])];
+    for (bytes, store) in bytes.chunks_exact_mut(32).zip(halves.as_flattened()) {
+        bytes.copy_from_slice(bytes_of(store));
     }
 }
 

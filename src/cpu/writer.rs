@@ -5,6 +5,7 @@ use std::ops::Range;
 use fearless_simd::{Level, dispatch};
 
 use super::kernel::bend_bundle;
+use super::lengths::UnitLength;
 use super::output::{Offsets, Output};
 use super::threads::{Threads, join};
 use crate::bend::{Attribute, BendView, Placements, Sample, Samples, VertexLayout, Write};
@@ -14,12 +15,13 @@ use crate::mesh::{BUNDLE_VERTICES, Mesh};
 pub(crate) struct Writer {
     layout: VertexLayout,
     offsets: Offsets,
+    unit_length: UnitLength,
     pub(super) threads: Threads,
 }
 
 impl Writer {
-    pub fn new(layout: VertexLayout) -> Self {
-        Self { offsets: Offsets::new(&layout), layout, threads: Threads(true) }
+    pub fn new(layout: VertexLayout, unit_length: UnitLength) -> Self {
+        Self { offsets: Offsets::new(&layout), layout, unit_length, threads: Threads(true) }
     }
 
     pub(super) fn stride(&self) -> usize {
@@ -94,7 +96,8 @@ impl Writer {
             if write != Write::Settled {
                 let tangents =
                     if self.offsets.tangent.is_some() { mesh.bundle_tangents(bundle) } else { &[] };
-                let (bundle, mut output) = (&mesh.bundles()[bundle], Output { bytes, offsets: self.offsets });
+                let bundle = &mesh.bundles()[bundle];
+                let mut output = Output { bytes, offsets: self.offsets, unit_length: self.unit_length };
                 if is_sheared {
                     dispatch!(Level::new(), simd => bend_bundle::<_, true>(simd, bundle, tangents, samples, &mut output));
                 } else {

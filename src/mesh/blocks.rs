@@ -10,6 +10,9 @@ use crate::lanes::LANES;
 /// a thread can have it to itself.
 pub(crate) const BUNDLE_VERTICES: usize = 1 << 13;
 
+/// Which of a block's vertices each lane holds. This order is the cheapest to interleave for output.
+const LANE_VERTICES: [usize; LANES] = [0, 1, 4, 5, 2, 3, 6, 7];
+
 /// Eight vertices. X is not needed: the sample stands for it.
 #[derive(Clone, Copy, Debug)]
 #[repr(C, align(32))]
@@ -74,8 +77,7 @@ impl Bundle {
     fn push(&mut self, data: &MeshData, index: &SampleIndex, first_vertex: usize, members: &[usize]) {
         for start in (0..members.len()).step_by(LANES) {
             let start = start.min(members.len().saturating_sub(LANES));
-            let lanes: [usize; LANES] =
-                std::array::from_fn(|lane| members[(start + lane).min(members.len() - 1)]);
+            let lanes = LANE_VERTICES.map(|vertex| members[(start + vertex).min(members.len() - 1)]);
             self.blocks.push(Block {
                 y: lanes.map(|vertex| data.positions[vertex][1]),
                 z: lanes.map(|vertex| data.positions[vertex][2]),

@@ -36,6 +36,10 @@ impl Shares {
         self.0[index]
     }
 
+    pub fn as_slice(&self) -> &[f64] {
+        &self.0[..self.len()]
+    }
+
     /// The first and the last.
     pub fn extent(&self) -> [f64; 2] {
         [self.0[0], self.0[self.0.len() - 1]]

@@ -3,6 +3,7 @@
 mod blocks;
 mod data;
 mod index;
+mod knots;
 mod options;
 mod outline;
 mod profile;
@@ -13,11 +14,12 @@ mod transform;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use blocks::{BUNDLE_VERTICES, Block, Bundle};
+pub(crate) use blocks::{BUNDLE_VERTICES, Block, Bundle, Run};
 pub(crate) use data::{MAX_VERTICES, compact};
 pub use data::{MeshData, Primitive};
 use glam::Vec2;
 pub(crate) use index::{CELL_BITS, CELL_MASK, Cells, SampleIndex, Shares};
+pub(crate) use knots::Knots;
 pub use options::{Axis, MeshOptions};
 use outline::Outlines;
 pub use profile::{Profile, ProfilePoint};
@@ -37,6 +39,7 @@ struct Prepared {
     index: SampleIndex,
     // Built by the first caller that needs them.
     sections: OnceLock<Vec<Section>>,
+    inner_knots: OnceLock<Vec<Knots>>,
     outlines: OnceLock<Outlines>,
     bundles: OnceLock<Vec<Bundle>>,
     bundle_tangents: OnceLock<Vec<Vec<[[f32; LANES]; 4]>>>,
@@ -82,6 +85,7 @@ impl Mesh {
             span,
             index,
             sections: OnceLock::new(),
+            inner_knots: OnceLock::new(),
             outlines: OnceLock::new(),
             bundles: OnceLock::new(),
             bundle_tangents: OnceLock::new(),
@@ -122,6 +126,12 @@ impl Mesh {
                 points.map(|(word, &[_, y, z])| ((word >> shift) as usize, Vec2::new(y, z))),
             )
         })
+    }
+
+    /// Empty unless the index is blended.
+    pub(crate) fn inner_knots(&self) -> &[Knots] {
+        let of_cells = |cells: &Cells| Knots::inner(&cells.knots, self.sections());
+        self.0.inner_knots.get_or_init(|| self.index().cells.as_ref().map_or_else(Vec::new, of_cells))
     }
 
     pub(crate) fn outlines(&self) -> &Outlines {

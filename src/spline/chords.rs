@@ -15,11 +15,8 @@ pub(super) struct ChordEnd {
     pub distance: f64,
 }
 
-/// Appends the ends of the chords of `curve`; none if it has no length.
+/// Appends the ends of the chords of `curve`.
 pub(super) fn cut(curve: &Bezier, ends: &mut Vec<ChordEnd>) {
-    if curve.is_point() {
-        return;
-    }
     let (mut previous, mut distance) = (curve.start, 0.0);
     for step in 0..=CHORDS {
         let t = f64::from(step) / f64::from(CHORDS);

@@ -1,6 +1,6 @@
 //! Frames as rotations that take X to the tangent, Y to up and Z to the side.
 
-use glam::{DQuat, DVec3, Mat3A, Quat, Vec3A, Vec4};
+use glam::{DQuat, DVec3, Mat3A, Quat, Vec3A, Vec3Swizzles, Vec4, Vec4Swizzles};
 
 /// An up vector whose angle to the tangent has a smaller sine gives no direction.
 pub(crate) const PARALLEL_SINE: f32 = 1e-6;
@@ -33,9 +33,10 @@ pub(super) fn turned(frame: Quat, tangent: Vec3A) -> Quat {
 /// [`turned`], times twice the cosine of half the angle: `frame - tangent · frame · i`.
 #[inline(always)]
 pub(super) fn turned_unnormalized(frame: Quat, tangent: Vec3A) -> Quat {
-    use glam::Vec4Swizzles;
-    let times_i = Vec4::from(frame).wzyx() * Vec4::new(1.0, 1.0, -1.0, -1.0);
-    frame - Quat::from_vec4(tangent.extend(0.0)) * Quat::from_vec4(times_i)
+    let frame = Vec4::from(frame);
+    let by_x = frame * (tangent.xxxx() * Vec4::new(1.0, -1.0, -1.0, 1.0) + 1.0);
+    let by_z = frame.zwxy() * (tangent.zzzz() * Vec4::new(1.0, -1.0, 1.0, -1.0));
+    Quat::from_vec4(by_x + frame.yxwz() * tangent.yyyy() + by_z)
 }
 
 /// The roll, within ±π, that would point the up of `frame` at `up`, if `up` gives a direction.

@@ -4,10 +4,13 @@ mod bezier;
 mod chords;
 mod frame;
 mod integral;
+mod inverse;
+mod measure;
 mod node;
 mod piece;
 mod pose;
 mod query;
+mod reach;
 mod table;
 mod walk;
 
@@ -18,8 +21,9 @@ pub(crate) use frame::PARALLEL_SINE;
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use pose::{Pose, Side};
 pub use query::Station;
+pub(crate) use reach::Poses;
 pub(crate) use table::{Curve, Table};
-pub(crate) use walk::{Poses, Progress, REFINEMENTS, Reach, Walk};
+pub(crate) use walk::Route;
 
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 

@@ -6,12 +6,12 @@
 use std::f64::consts::TAU;
 use std::ops::Range;
 
-use fearless_simd::{Level, Simd, dispatch};
+use fearless_simd::{Level, dispatch};
 use glam::{DQuat, DVec2, DVec3, Quat, Vec3A};
 
-use super::bezier::Bezier;
 use super::chords::{self, ChordEnd};
 use super::frame::{facing, roll_towards, turned, turned_unnormalized};
+use super::measure::measure;
 use super::piece::Piece;
 use super::{Frame, Node, SplineOptions};
 
@@ -51,7 +51,7 @@ pub(super) struct Stop {
     pub curve: u32,
     pub piece: u32,
     /// Rolled by `angle`, this is the minimal-twist frame at the middle. Keeping the two apart
-    /// spares the linking pass any trigonometry.
+    /// spares the linking pass any trigonometry. Its length is from 0.1 to 0.5, not 1.
     pub frame: Quat,
     pub angle: f64,
 }
@@ -71,32 +71,11 @@ impl Table {
     pub(super) fn refresh(&mut self, nodes: &[Node], options: SplineOptions) {
         self.options = options;
         dispatch!(Level::new(), simd => {
-            self.measure(simd, nodes);
+            self.measurements += measure(simd, &mut self.curves, nodes, &options);
             self.link(nodes);
         });
         if options.compat.is_none() && options.frame == Frame::MinimalTwist && !self.stops.is_empty() {
             self.meet_pins(nodes);
-        }
-    }
-
-    #[inline(always)]
-    fn measure<S: Simd>(&mut self, simd: S, nodes: &[Node]) {
-        for (index, curve) in self.curves.iter_mut().enumerate() {
-            if curve.is_measured {
-                continue;
-            }
-            let bezier = Bezier::leaving(nodes, &self.options, index);
-            curve.pieces.clear();
-            curve.chords.clear();
-            if self.options.compat.is_some() {
-                chords::cut(&bezier, &mut curve.chords);
-            } else {
-                // Most curves are one piece, and a vector would start with room for four.
-                curve.pieces.reserve_exact(1);
-                Piece::cut(simd, &bezier, &mut curve.pieces);
-            }
-            curve.is_measured = true;
-            self.measurements += 1;
         }
     }
 
@@ -115,14 +94,18 @@ impl Table {
             curve.distance[0] = distance;
             curve.stops.start = self.stops.len();
             for (number, piece) in curve.pieces.iter().enumerate() {
-                let [entry, exit] = piece.end_tangents;
+                let [entry, exit] = [piece.end_tangent(0), piece.end_tangent(1)];
                 let entering = match carried {
                     None => facing(entry, nodes[0].up_or_default().as_vec3a()),
                     Some((frame, tangent)) if tangent.abs_diff_eq(entry, 1e-6) => frame,
                     Some((frame, _)) => turned(frame.normalize(), entry),
                 };
                 // Within a piece the tangent stays within 90° of the middle's, so no reversal.
-                let frame = turned_unnormalized(entering, piece.velocity[0].into()).normalize();
+                let mut frame = turned_unnormalized(entering, piece.velocity[0]) * 0.25;
+                // Normalizing every frame would be most of the wait from one piece to the next.
+                if frame.length_squared() < 0.01 {
+                    frame = frame.normalize() * 0.5;
+                }
                 carried = Some((turned_unnormalized(frame, exit), exit));
 
                 let [before, after] = piece.arc_ends();
@@ -191,7 +174,7 @@ impl Table {
             };
             let up = start.as_dquat() * DQuat::from_rotation_x(start_angle + start_correction) * DVec3::Y;
             let (end, end_angle) = self.frame_at_end(last, 1);
-            let arrived = turned(end, self.piece(first).end_tangents[0]);
+            let arrived = turned(end, self.piece(first).end_tangent(0));
             wanted = roll_towards(arrived.as_dquat(), up).map_or(wanted, |roll| roll - end_angle);
         }
         if wanted != 0.0 || pinned.correction != 0.0 {
@@ -218,7 +201,7 @@ impl Table {
     /// The uncorrected frame, and the angle to roll it by, at a piece's start (0) or end (1).
     fn frame_at_end(&self, stop: &Stop, end: usize) -> (Quat, f64) {
         let piece = self.piece(stop);
-        (turned(stop.frame, piece.end_tangents[end]), stop.angle + f64::from(piece.turn.ends[end]))
+        (turned(stop.frame.normalize(), piece.end_tangent(end)), stop.angle + f64::from(piece.turn.ends[end]))
     }
 
     #[inline(always)]
@@ -243,7 +226,7 @@ impl Table {
     /// rounding of f32 mesh coordinates, so that a ring meant for a corner lands on it.
     #[inline(always)]
     pub(super) fn node_margin(&self, curve: &Curve) -> f64 {
-        (1.5e-7 * self.length).min(1e-3 * curve.length())
+        super::walk::lesser(1.5e-7 * self.length, 1e-3 * curve.length())
     }
 
     /// The first distance from `distance` on at which a pose or its rates may jump.

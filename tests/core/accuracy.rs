@@ -59,6 +59,18 @@ fn cpu_matches_the_reference() {
 }
 
 #[test]
+fn baked_normals_have_unit_length_to_the_last_bits() {
+    let data = tube_data(50, 20, 1.0, 0.3);
+    for tangents in [Vec::new(), data.tangents.clone()] {
+        let mut data = data.clone();
+        data.tangents = tangents;
+        let baked =
+            bake(Backend::Cpu, &Mesh::new(data).unwrap(), &circle(2.0, Default::default()), Bend::default());
+        assert!(baked.normals.iter().all(|&normal| (Vec3::from(normal).length() - 1.0).abs() < 2e-6));
+    }
+}
+
+#[test]
 #[ignore = "needs a GPU adapter: run scripts/test"]
 fn gpu_matches_the_reference() {
     assert_random_bends_match_the_reference(Backend::Gpu, 1000..1400);

@@ -1,7 +1,9 @@
 //! The live CPU path.
 
 use fastrand::Rng;
-use splinebend::{Attribute, Bend, BendId, BendSet, CpuBender, Error, Fill, SplineId, Stats, VertexLayout};
+use splinebend::{
+    Attribute, Bend, BendId, BendSet, CpuBender, Error, Fill, Node, Spline, SplineId, Stats, VertexLayout,
+};
 
 use crate::support::*;
 
@@ -60,6 +62,54 @@ fn any_layout_is_written_and_other_bytes_are_left() {
         });
         assert!(results[0] == results[1], "threads changed the result");
     }
+}
+
+/// Layouts with no tangent have loops of their own, which a bake of these meshes never takes.
+#[test]
+fn random_bends_match_the_reference_without_tangents() {
+    use Attribute::*;
+    let layouts = [VertexLayout::default(), VertexLayout::packed(&[Uv(0), Position, Normal]).unwrap()];
+    for seed in 0..600 {
+        let (rng, mut set, layout) = (&mut Rng::with_seed(seed), BendSet::new(), &layouts[seed as usize % 2]);
+        let (mesh, spline) = (set.add_mesh(random::mesh(rng)), set.add_spline(random::spline(rng)));
+        let bend = set.add_bend(mesh, spline, random::bend(rng)).unwrap();
+        assert_matches_reference(&set, bend, layout, &write(&set, bend, layout).0);
+    }
+}
+
+#[test]
+fn normals_too_short_or_long_to_square_are_still_right() {
+    let layout = VertexLayout::default();
+    for (scale, length) in [(0.0, 2.0), (1e-11, 1e-9), (1e6, 1e11), (1e6, 1e-9)] {
+        for mesh in [tube(9, 12, 1.0, 1e3), scan(80, 40, 1.0, 1e3), tube(9, 12, 1e-6, 1e3)] {
+            let mut set = BendSet::new();
+            let nodes = [Node::new([0.0; 3]), Node::new([length, 0.0, 0.0]).with_scale([scale; 2])];
+            let (mesh, spline) = (set.add_mesh(mesh), set.add_spline(Spline::new(nodes).unwrap()));
+            let bend = set.add_bend(mesh, spline, Bend::default()).unwrap();
+            assert_matches_reference(&set, bend, &layout, &write(&set, bend, &layout).0);
+        }
+    }
+}
+
+/// Each turn changes the sign of a quaternion, and only the cells around that may need exact samples.
+#[test]
+fn a_twisted_scan_is_still_mostly_blended() {
+    let (mut set, layout) = (BendSet::new(), VertexLayout::default());
+    let mut spline = line(20.0);
+    spline.set_options(spline.options().with_twist(3.0 * std::f64::consts::TAU)).unwrap();
+    let (mesh, spline) = (set.add_mesh(scan(1000, 64, 1.0, 0.1)), set.add_spline(spline));
+    let bend = set.add_bend(mesh, spline, Bend::default()).unwrap();
+    let (bytes, stats) = write(&set, bend, &layout);
+    assert_matches_reference(&set, bend, &layout, &bytes);
+    assert!(stats.samples < stats.vertices / 24, "{stats:?}");
+}
+
+fn write(set: &BendSet, bend: BendId, layout: &VertexLayout) -> (Vec<u8>, Stats) {
+    let mut bytes = vec![0; layout.stride() as usize * set.vertex_count(bend).unwrap() as usize];
+    let mut bender = CpuBender::new(layout.clone());
+    bender.set_target(set, bend, 0..bytes.len()).unwrap();
+    let stats = bender.update(set, &mut bytes).unwrap();
+    (bytes, stats)
 }
 
 #[test]

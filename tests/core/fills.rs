@@ -12,6 +12,7 @@ use crate::support::*;
 on_every_backend!(
     copies_go_where_the_fill_says,
     seams_are_bit_identical,
+    seams_hold_between_unlike_rings,
     scale_steps_at_a_repeated_node,
     a_stream_is_the_bake_in_order
 );
@@ -120,4 +121,17 @@ fn a_flat_mesh_is_stretched_to_the_start() {
     let flat = Mesh::new(MeshData::new(vec![[5.0, 1.0, 0.0], [5.0, 0.0, 1.0]], vec![])).unwrap();
     let baked = bake(Backend::Cpu, &flat, &line(10.0), Bend::default().with_start(2.0));
     assert_eq!(baked.positions, [[2.0, 1.0, 0.0], [2.0, 0.0, 1.0]]);
+}
+
+/// A full ring and a few stray vertices are bent by different loops.
+fn seams_hold_between_unlike_rings(backend: Backend) {
+    let mut data = tube_data(2, 12, 1.0, 0.7);
+    (data.indices, data.tangents, data.uv_sets, data.colors) = Default::default();
+    data.positions.truncate(15);
+    data.normals.truncate(15);
+    let mesh = Mesh::new(data).unwrap();
+    let nodes = helix_nodes(3.0, 0.4, 1).into_iter().map(|node| node.with_scale([0.3, 1.7]));
+    let baked = bake(backend, &mesh, &Spline::new(nodes).unwrap(), Bend::new(Fill::Fit { count: Some(37) }));
+    let copies: Vec<_> = baked.positions.chunks(15).collect();
+    assert!(copies.windows(2).all(|pair| pair[0][12..] == pair[1][..3]));
 }
