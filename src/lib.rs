@@ -72,6 +72,7 @@
 
 mod bake;
 mod bend;
+mod cache;
 mod cpu;
 mod error;
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]

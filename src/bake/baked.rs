@@ -46,7 +46,7 @@ impl Baked {
                 uvs: with_capacity(if view.bend.uv.is_some() { count } else { 0 })?,
                 has_uvs: view.bend.uv.is_some(),
                 mesh: view.mesh.clone(),
-                spline_length: view.table.length,
+                spline_length: view.track.length,
             })
         };
         views.iter().map(empty).collect()

@@ -31,7 +31,7 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
     if view.bend.rigid {
         return;
     }
-    if view.bend.upright || view.table.options.ease {
+    if view.bend.upright || view.track.options.ease {
         // These vary what blending takes to be constant between nodes.
         return knots.iter_mut().for_each(|knot| knot.exact = 1);
     }
@@ -40,7 +40,7 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
     let (min, max) = centers.fold((Vec3A::INFINITY, Vec3A::NEG_INFINITY), |(min, max), center| {
         (min.min(center), max.max(center))
     });
-    let floor = 1.25e-7 * view.table.length as f32;
+    let floor = 1.25e-7 * view.track.length as f32;
     let tolerance = (POSITION_TOLERANCE * min.distance(max)).min(POSITION_CEILING).max(floor);
     let span = unit(view.mesh.span_length()) as f32;
     dispatch!(Level::new(), simd => for inner in view.mesh.inner_knots() {
@@ -58,7 +58,7 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
 fn mark_breaks(view: &BendView, placement: &Placement, cells: &Cells, knots: &mut [Sample]) {
     let (shares, mut cell) = (cells.knots.as_slice(), 0);
     while cell + 1 < shares.len() {
-        let smooth_until = view.table.smooth_until(placement.unwrapped_distance(shares[cell]));
+        let smooth_until = view.track.smooth_until(placement.unwrapped_distance(shares[cell]));
         match shares[cell + 1..].partition_point(|&end| placement.unwrapped_distance(end) < smooth_until) {
             0 => (knots[cell].exact, cell) = (1, cell + 1),
             smooth_cells => cell += smooth_cells,

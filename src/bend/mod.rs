@@ -35,7 +35,7 @@ pub use warning::{Warning, WarningKind};
 
 use crate::error::Result;
 use crate::mesh::Mesh;
-use crate::spline::{Spline, Table};
+use crate::spline::{Spline, Track};
 
 pub(crate) const FEWER_VERTICES: &str = "use fewer copies, a longer or lighter mesh, or several bends";
 
@@ -43,8 +43,7 @@ pub(crate) const FEWER_VERTICES: &str = "use fewer copies, a longer or lighter m
 #[derive(Clone, Copy)]
 pub(crate) struct BendView<'a> {
     pub mesh: &'a Mesh,
-    pub spline: &'a Spline,
-    pub table: &'a Table,
+    pub track: Track<'a>,
     pub bend: &'a Bend,
     pub origin: DVec3,
 }
@@ -52,13 +51,7 @@ pub(crate) struct BendView<'a> {
 impl<'a> BendView<'a> {
     #[inline]
     fn new(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend, default_origin: DVec3) -> Self {
-        Self {
-            mesh,
-            spline,
-            table: spline.table(),
-            bend,
-            origin: bend.origin.map_or(default_origin, DVec3::from),
-        }
+        Self { mesh, track: spline.track(), bend, origin: bend.origin.map_or(default_origin, DVec3::from) }
     }
 
     pub fn for_baking(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend) -> Result<Self> {
@@ -72,7 +65,7 @@ impl<'a> BendView<'a> {
 
     #[inline]
     pub fn placements(&self) -> Placements<'a> {
-        Placements::new(self.bend, self.table, self.mesh.span_length())
+        Placements::new(self.bend, self.track.table, self.mesh.span_length())
     }
 
     /// `u64::MAX` if more than that.
@@ -83,6 +76,6 @@ impl<'a> BendView<'a> {
     /// Whether any sample can have a `miter` or a `climb`.
     #[inline]
     pub fn is_sheared(&self) -> bool {
-        self.bend.upright || self.table.options.miter_limit.is_some()
+        self.bend.upright || self.track.options.miter_limit.is_some()
     }
 }

@@ -64,11 +64,11 @@ impl BendView<'_> {
     }
 
     pub(super) fn bent_posture(&self, placement: &Placement, distance: f64, side: Side) -> Posture {
-        let mut posture = Posture::new(self.table.pose(distance, side), placement.stretch);
+        let mut posture = Posture::new(self.track.pose(distance, side), placement.stretch);
         if self.bend.upright {
             stand_upright(&mut posture);
         }
-        if let (Some(limit), Some([before, after])) = (self.table.options.miter_limit, posture.pose.corner) {
+        if let (Some(limit), Some([before, after])) = (self.track.options.miter_limit, posture.pose.corner) {
             // Widening by 1 / cos(half the turn) towards the inside keeps the legs' width.
             let widening = (2.0 / (before + after).length()).min(limit);
             let inwards = posture.pose.rotation.conjugate() * (after - before);
@@ -80,8 +80,8 @@ impl BendView<'_> {
     /// The ends of the span are pinned to the spline, so that the links of a chain meet.
     pub(super) fn rigid_posture(&self, placement: &Placement) -> (Posture, DVec3) {
         let [start, end] =
-            [0.0, 1.0].map(|share| self.table.pose(placement.distance(share), placement.side(share)).center);
-        let middle = self.table.pose(placement.unwrapped_distance(0.5), Side::After);
+            [0.0, 1.0].map(|share| self.track.pose(placement.distance(share), placement.side(share)).center);
+        let middle = self.track.pose(placement.unwrapped_distance(0.5), Side::After);
         let tangent = middle.rotation * DVec3::X;
         let direction = (end - start).normalize_or(tangent);
         let mut rotation = (DQuat::from_rotation_arc(tangent, direction) * middle.rotation).normalize();

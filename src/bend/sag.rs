@@ -31,7 +31,7 @@ impl BendView<'_> {
     ) -> f64 {
         let [from, to] = [low, high].map(|share| placement.unwrapped_distance(share));
         // Just inside, so that a corner at either end counts as on the edge's own leg.
-        let inset = (4e-7 * self.table.length).min((to - from) / 4.0);
+        let inset = (4e-7 * self.track.length).min((to - from) / 4.0);
         let (from, to) = (from + inset, to - inset);
         if from >= to {
             return 0.0;
@@ -42,7 +42,7 @@ impl BendView<'_> {
 
         let evenly = (1..PROBES).map(|probe| from + (to - from) * f64::from(probe) / f64::from(PROBES));
         let mut worst = 0.0_f64;
-        for distance in evenly.chain(self.table.nodes_between(from, to)) {
+        for distance in evenly.chain(self.track.nodes_between(from, to)) {
             let (weight, truth) = ((distance - from) / (to - from), posture(distance));
             // After half a turn an edge runs through the axis, though whole turns can hide that from the probes.
             let is_wound = truth.pose.spin.x.abs() * (to - from) > std::f64::consts::PI;
@@ -105,10 +105,10 @@ impl BendView<'_> {
         for placement in self.placements() {
             let [from, to] = [first, last].map(|share| placement.unwrapped_distance(share));
             let turn = |distance: f64| {
-                self.table.pose(distance, Side::After).corner.map_or(0.0, |[a, b]| a.distance(b))
+                self.track.pose(distance, Side::After).corner.map_or(0.0, |[a, b]| a.distance(b))
             };
             let corners = self
-                .table
+                .track
                 .nodes_between(from, to)
                 .filter(|&distance| turn(distance) * (to - from) > tolerance);
             shares.extend(

@@ -46,7 +46,7 @@ impl BendView<'_> {
             }
         } else {
             let mut sampler = Sampler { view: self, placement, shares, start: range.start, room };
-            dispatch!(Level::new(), simd => self.table.walk(simd, &mut sampler, range.clone(), self.origin));
+            dispatch!(Level::new(), simd => self.track.walk(simd, &mut sampler, range.clone(), self.origin));
         }
         if self.bend.uv.is_some() {
             room.iter_mut()

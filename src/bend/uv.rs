@@ -63,7 +63,7 @@ impl BendView<'_> {
     /// The coordinate that the bend's [`DistanceUv`] gives a place along a copy; 0 if it has none.
     pub fn distance_uv(&self, placement: &Placement, share: f64) -> f32 {
         let Some(DistanceUv { every, snap, .. }) = self.bend.uv else { return 0.0 };
-        let length = self.table.length;
+        let length = self.track.length;
         let every = if snap && length > 0.0 { length / (length / every).round().max(1.0) } else { every };
         (placement.unwrapped_distance(share) / every) as f32
     }

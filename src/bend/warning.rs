@@ -116,7 +116,7 @@ impl BendView<'_> {
                     folds && !self.bend.rigid && placement.to > placement.from,
                 );
                 findings.probe(WarningKind::InsideOut, distance, pose.scale.x * pose.scale.y < 0.0);
-                if let Some(up) = self.table.steering_up(distance).filter(|_| !self.bend.upright) {
+                if let Some(up) = self.track.steering_up(distance).filter(|_| !self.bend.upright) {
                     // Passing through zero or the tangent between two probes shows as a flip.
                     let tangent = pose.rotation * DVec3::X;
                     let across = up.reject_from_normalized(tangent);
@@ -160,20 +160,20 @@ impl BendView<'_> {
 
     /// How far the scaled mesh reaches from its axis, at a share of its span and the distance there.
     fn reach(&self, share: f64, distance: f64) -> f64 {
-        let scale = self.table.pose(distance, Side::After).scale.yx();
+        let scale = self.track.pose(distance, Side::After).scale.yx();
         let outline = self.mesh.outlines().at(share).iter();
         outline.map(|point| (point.as_dvec2() * scale).length()).fold(0.0, f64::max)
     }
 
     /// Checks the up vectors that a minimal-twist frame uses: the first node's, and the pins.
     fn probe_pins(&self, findings: &mut Findings) {
-        if self.table.options.compat.is_some() || self.table.options.frame != Frame::MinimalTwist {
+        if self.track.options.compat.is_some() || self.track.options.frame != Frame::MinimalTwist {
             return;
         }
-        let distances = std::iter::once(0.0).chain(self.table.curves.iter().map(|curve| curve.distance[1]));
-        let nodes = self.spline.nodes().iter().zip(distances).enumerate();
+        let distances = std::iter::once(0.0).chain(self.track.curves.iter().map(|curve| curve.distance[1]));
+        let nodes = self.track.nodes.iter().zip(distances).enumerate();
         for (_, (node, distance)) in nodes.filter(|(index, (node, _))| *index == 0 || node.up.is_some()) {
-            let pose = self.table.pose(distance, Side::After);
+            let pose = self.track.pose(distance, Side::After);
             let tangent = pose.corner.map_or(pose.rotation * DVec3::X, |[_, after]| after);
             let up = node.up.map_or(DVec3::Y, DVec3::from);
             // A spline that starts exactly vertical, as a pole does, has a frame that is well defined.
@@ -189,7 +189,7 @@ impl BendView<'_> {
         let [first, last] =
             self.mesh.index().groups.extent().map(|share| (share, placement.unwrapped_distance(share)));
         let between =
-            self.table.probes(first.1, last.1).map(move |distance| ((distance - from) / length, distance));
+            self.track.probes(first.1, last.1).map(move |distance| ((distance - from) / length, distance));
         std::iter::once(first).chain(between).chain([last])
     }
 }

@@ -22,12 +22,36 @@ const MAX_SPEED_RATIO: f32 = 2.5;
 /// Pieces that go through the stages of a fit together.
 const AT_ONCE: usize = 8;
 
+/// The most that has happened to a node, as far as the shape of curves goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Edit {
+    None,
+    Handles,
+    Moved,
+}
+
+/// Whether the curve that leaves node `from` may have changed shape.
+#[inline(always)]
+fn is_due(nodes: &[Node], edits: &[Edit], is_closed: bool, from: usize) -> bool {
+    let count = nodes.len();
+    let next = |node: usize| if node + 1 < count { node + 1 } else { 0 };
+    // Automatic handles follow the node beyond. An open spline has none past its ends.
+    let follows =
+        |node: usize, beyond: usize| edits[beyond] == Edit::Moved && nodes[node].has_automatic_handles();
+    let to = next(from);
+    edits[from] != Edit::None
+        || edits[to] != Edit::None
+        || ((is_closed || from > 0) && follows(from, from.checked_sub(1).unwrap_or(count - 1)))
+        || ((is_closed || to + 1 < count) && follows(to, next(to)))
+}
+
 /// Measures the curves that are due, and returns their number.
 #[inline(always)]
 pub(super) fn measure<S: Simd>(
     simd: S,
     curves: &mut [Curve],
     nodes: &[Node],
+    edits: &[Edit],
     options: &SplineOptions,
 ) -> u64 {
     let mut measured = 0;
@@ -35,7 +59,7 @@ pub(super) fn measure<S: Simd>(
         let mut drafts: ArrayVec<(Draft, &mut Piece), AT_ONCE> = ArrayVec::new();
         let mut indices = [0; AT_ONCE];
         for (index, curve) in curves.iter_mut().enumerate() {
-            if !std::mem::replace(&mut curve.is_measured, true) {
+            if is_due(nodes, edits, options.closed, first + index) {
                 measured += 1;
                 let bezier = Bezier::leaving(nodes, options, first + index);
                 if let Some(piece) = piece_to_fit(&bezier, options, curve) {
@@ -47,11 +71,10 @@ pub(super) fn measure<S: Simd>(
         let holds = fit(simd, &mut drafts);
         drop(drafts);
         for (index, _) in indices.into_iter().zip(holds).filter(|(_, holds)| !holds) {
-            curves[index].pieces.clear();
             subdivide(
                 &Bezier::leaving(nodes, options, first + index),
                 Part::WHOLE,
-                &mut curves[index].pieces,
+                curves[index].pieces.reset_to_parts(),
             );
         }
     }
@@ -64,23 +87,15 @@ fn piece_to_fit<'a>(bezier: &Bezier, options: &SplineOptions, curve: &'a mut Cur
     let Curve { pieces, chords, .. } = curve;
     chords.clear();
     if bezier.is_point() {
-        pieces.clear();
+        pieces.reset_to_parts();
     } else if options.compat.is_some() {
-        pieces.clear();
+        pieces.reset_to_parts();
         chords::cut(bezier, chords);
-    } else {
-        pieces.truncate(1);
-        if pieces.is_empty() {
-            // A vector would start with room for four.
-            pieces.reserve_exact(1);
-            pieces.push(Piece::default());
-        }
-        if !bezier.is_straight() {
-            return pieces.first_mut();
-        }
+    } else if bezier.is_straight() {
         let half = bezier.chord() * 0.5;
-        pieces.clear();
-        pieces.extend(Piece::line(bezier.start + half, half, Part::WHOLE));
+        *pieces.reset_to_whole() = Piece::line(bezier.start + half, half, Part::WHOLE);
+    } else {
+        return Some(pieces.reset_to_whole());
     }
     None
 }

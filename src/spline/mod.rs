@@ -12,19 +12,23 @@ mod pose;
 mod query;
 mod reach;
 mod table;
+mod track;
 mod walk;
 
 use std::fmt;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub(crate) use frame::PARALLEL_SINE;
+use measure::Edit;
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use pose::{Pose, Side};
 pub use query::Station;
 pub(crate) use reach::Poses;
 pub(crate) use table::{Curve, Table};
+pub(crate) use track::Track;
 pub(crate) use walk::Route;
 
+use crate::cache::prefetch;
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 
 /// Nodes joined by cubic Bézier curves.
@@ -64,12 +68,8 @@ impl Spline {
         options.validate()?;
         nodes.iter().enumerate().try_for_each(|(index, node)| node.validate(index))?;
         let curves = vec![Curve::default(); nodes.len() - usize::from(!options.closed)];
-        Ok(Self {
-            nodes,
-            options,
-            fresh: OnceLock::new(),
-            stale: Mutex::new(Table { curves, ..Table::default() }),
-        })
+        let table = Table { curves, edits: vec![Edit::Moved; nodes.len()], ..Table::default() };
+        Ok(Self { nodes, options, fresh: OnceLock::new(), stale: Mutex::new(table) })
     }
 
     /// The nodes, in order.
@@ -104,21 +104,22 @@ impl Spline {
         options.validate()?;
         let old = std::mem::replace(&mut self.options, options);
         let count = self.curve_count();
-        let curves = self.stale_curves();
-        curves.resize_with(count, Curve::default);
+        let table = self.stale_table();
+        table.curves.resize_with(count, Curve::default);
         if (old.closed, old.smoothing, old.compat) != (options.closed, options.smoothing, options.compat) {
-            curves.iter_mut().for_each(|curve| curve.is_measured = false);
+            table.edits.fill(Edit::Moved);
         }
         Ok(())
     }
 
     /// Moves a node. Its handles, being offsets, move with it.
+    #[inline]
     pub fn set_position(&mut self, index: usize, position: impl Into<[f64; 3]>) -> Result<()> {
         let position = position.into();
         self.check_index(index, self.nodes.len())?;
         check_magnitude(&position, MAX_COORDINATE, || format!("position of node {index}"))?;
         if std::mem::replace(&mut self.nodes[index].position, position) != position {
-            self.mark_around(index, true);
+            self.stale_table().edits[index] = Edit::Moved;
         }
         Ok(())
     }
@@ -128,11 +129,13 @@ impl Spline {
         self.check_index(index, self.nodes.len())?;
         node.validate(index)?;
         let old = std::mem::replace(&mut self.nodes[index], node);
-        let moved = old.position != node.position;
-        if moved || (old.handle_in, old.handle_out) != (node.handle_in, node.handle_out) {
-            self.mark_around(index, moved);
-        } else if old != node {
-            self.stale_curves();
+        if old != node {
+            let edit = &mut self.stale_table().edits[index];
+            if old.position != node.position {
+                *edit = Edit::Moved;
+            } else if (old.handle_in, old.handle_out) != (node.handle_in, node.handle_out) {
+                *edit = Edit::Handles.max(*edit);
+            }
         }
         Ok(())
     }
@@ -147,9 +150,9 @@ impl Spline {
         self.check_index(index, self.nodes.len() + 1)?;
         node.validate(index)?;
         self.nodes.insert(index, node);
-        let curves = self.stale_curves();
+        let Table { curves, edits, .. } = self.stale_table();
         curves.insert(index.min(curves.len()), Curve::default());
-        self.mark_around(index, true);
+        edits.insert(index, Edit::Moved);
         Ok(())
     }
 
@@ -159,9 +162,13 @@ impl Spline {
         if self.nodes.len() == 2 {
             return Err(Error::TooFewNodes { count: 1 });
         }
-        self.mark_around(index, true);
-        let curves = self.stale_curves();
+        let Table { curves, edits, .. } = self.stale_table();
         curves.remove(index.min(curves.len() - 1));
+        edits.remove(index);
+        // To each of its neighbours, it is as if the other had moved.
+        for neighbour in [index + edits.len() - 1, index].map(|node| node % edits.len()) {
+            edits[neighbour] = Edit::Moved;
+        }
         Ok(self.nodes.remove(index))
     }
 
@@ -170,40 +177,27 @@ impl Spline {
         if index < limit { Ok(()) } else { Err(Error::NoSuchNode { index, count: self.nodes.len() }) }
     }
 
-    /// Marks the curves that meet at a node. If it moved, a neighbour's automatic handles move
-    /// too, and with them the curve beyond that neighbour.
-    fn mark_around(&mut self, index: usize, moved: bool) {
-        let (count, closed) = (self.nodes.len(), self.options.closed);
-        let before = |node: usize| node.checked_sub(1).or(closed.then_some(count - 1));
-        let after = if index + 1 < count { Some(index + 1) } else { closed.then_some(0) };
-        let follows = |node: &usize| moved && self.nodes[*node].has_automatic_handles();
-        // A curve has the number of the node that it leaves.
-        let touched = [
-            before(index).filter(follows).and_then(before),
-            before(index),
-            Some(index),
-            after.filter(follows),
-        ];
-        let curves = self.stale_curves();
-        for curve in touched {
-            if let Some(curve) = curve.and_then(|curve| curves.get_mut(curve)) {
-                curve.is_measured = false;
-            }
-        }
-    }
-
-    /// Marks the table as needing to be linked again, and gives its curves.
+    /// Gives the table, which will be brought up to date when it is next read.
     #[inline]
-    fn stale_curves(&mut self) -> &mut Vec<Curve> {
+    fn stale_table(&mut self) -> &mut Table {
         let stale = self.stale.get_mut().unwrap_or_else(PoisonError::into_inner);
         if let Some(table) = self.fresh.take() {
             *stale = table;
+            // All of this is about to be used, and the edits that follow give it time to arrive.
+            prefetch(&self.nodes);
+            prefetch(&stale.curves);
+            prefetch(&stale.stops);
         }
-        &mut stale.curves
+        stale
     }
 
     #[inline]
-    pub(crate) fn table(&self) -> &Table {
+    pub(crate) fn track(&self) -> Track<'_> {
+        Track { nodes: &self.nodes, table: self.table() }
+    }
+
+    #[inline]
+    fn table(&self) -> &Table {
         self.fresh.get_or_init(|| {
             let mut table = std::mem::take(&mut *self.stale.lock().unwrap_or_else(PoisonError::into_inner));
             table.refresh(&self.nodes, self.options);
@@ -270,6 +264,6 @@ mod tests {
         let mut spline = zigzag(|node| node);
         let node = spline.nodes()[4].with_scale([2.0, 3.0]).with_roll(1.0).with_up([0.0, 0.0, 1.0]);
         assert_eq!(curves_measured(&mut spline, |spline| spline.set_node(4, node).unwrap()), 0);
-        assert_eq!(spline.table().curves[4].scale[0].to_array(), [2.0, 3.0]);
+        assert_eq!(spline.station_at(spline.distance_at(4.0).unwrap()).unwrap().scale, [2.0, 3.0]);
     }
 }

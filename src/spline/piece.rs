@@ -1,5 +1,7 @@
 //! Part of a curve on which arc length and twist are polynomials.
 
+use std::ops::Deref;
+
 use fearless_simd::{f32x8, f64x4, prelude::*};
 use glam::{DVec3, DVec4, Vec3A};
 
@@ -101,10 +103,10 @@ impl Piece {
         self.end_velocities[end] * self.end_paces[end]
     }
 
-    /// The straight piece `middle ± half`, if it has a length.
-    pub fn line(middle: DVec3, half: DVec3, part: Part) -> Option<Self> {
-        let direction = half.try_normalize()?.as_vec3a();
-        Some(Self {
+    /// The straight piece `middle ± half`, which must have a length.
+    pub fn line(middle: DVec3, half: DVec3, part: Part) -> Self {
+        let direction = half.normalize().as_vec3a();
+        Self {
             part,
             middle,
             size: half.length(),
@@ -112,13 +114,14 @@ impl Piece {
             end_velocities: [direction; 2],
             end_paces: [1.0; 2],
             ..Self::default()
-        })
+        }
     }
 
-    /// A line in place of a part that no halving has tamed.
+    /// A line in place of a part that no halving has tamed, if it has a length.
     pub fn cusp(curve: &Bezier, part: Part) -> Option<Self> {
         let [t, radius] = part.middle_and_radius();
-        Some(Self { is_cusp: true, ..Self::line(curve.point(t), curve.derivatives(t)[0] * radius, part)? })
+        let half = curve.derivatives(t)[0] * radius;
+        half.try_normalize().map(|_| Self { is_cusp: true, ..Self::line(curve.point(t), half, part) })
     }
 
     /// The `x` at a parameter of the curve; outside ±1 if that is in another piece.
@@ -165,5 +168,38 @@ impl Piece {
         let [v0, v1, v2] = self.velocity_lanes(x.simd);
         let slope = v2.mul_add(x, v1);
         (slope.mul_add(x, v0), v2.mul_add(x, slope))
+    }
+}
+
+/// The pieces of a curve. Most are one piece, which is kept in line.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Pieces {
+    is_whole: bool,
+    whole: Piece,
+    parts: Vec<Piece>,
+}
+
+impl Pieces {
+    /// Makes them one piece, which the caller must fill in.
+    #[inline(always)]
+    pub fn reset_to_whole(&mut self) -> &mut Piece {
+        self.is_whole = true;
+        &mut self.whole
+    }
+
+    /// Makes them none, and gives the list to add to.
+    pub fn reset_to_parts(&mut self) -> &mut Vec<Piece> {
+        self.is_whole = false;
+        self.parts.clear();
+        &mut self.parts
+    }
+}
+
+impl Deref for Pieces {
+    type Target = [Piece];
+
+    #[inline(always)]
+    fn deref(&self) -> &[Piece] {
+        if self.is_whole { std::slice::from_ref(&self.whole) } else { &self.parts }
     }
 }

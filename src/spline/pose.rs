@@ -5,7 +5,8 @@ use std::f64::consts::TAU;
 use glam::{DQuat, DVec2, DVec3};
 
 use super::frame::{MIN_UP_SHARE, facing, halfway};
-use super::table::{Curve, Stop, Table};
+use super::table::Stop;
+use super::track::{Leg, Track};
 use super::{Frame, chords};
 
 /// What a scale of zero is replaced by for shading, as a share of the scale that it shrank from.
@@ -50,15 +51,15 @@ pub(super) struct Course {
     share: f64,
 }
 
-impl Table {
+impl Track<'_> {
     pub fn pose(&self, distance: f64, side: Side) -> Pose {
         if self.stops.is_empty() {
             return self.continued(self.collapsed_pose(), distance);
         }
         let distance = distance - self.laps_before(distance);
         let stop = &self.stops[self.stop_at(distance)];
-        let curve = &self.curves[stop.curve as usize];
-        let margin = self.node_margin(curve);
+        let curve = self.leg(stop.curve as usize);
+        let margin = self.node_margin(&curve);
         let (past_start, past_end) = (distance - curve.distance[0], distance - curve.distance[1]);
         if past_start < margin {
             self.pose_at_node(curve.stops.start, past_start, margin, side)
@@ -96,16 +97,16 @@ impl Table {
         Pose { corner, ..self.dressed(curve, course, twist) }
     }
 
-    fn leaving(&self, stop: usize) -> (&Curve, Course) {
+    fn leaving(&self, stop: usize) -> (Leg<'_>, Course) {
         let stop = &self.stops[stop];
-        let curve = &self.curves[stop.curve as usize];
-        (curve, Course { center: curve.position[0], share: 0.0, ..self.course(stop, stop.start) })
+        let curve = self.leg(stop.curve as usize);
+        (curve, Course { center: curve.position()[0], share: 0.0, ..self.course(stop, stop.start) })
     }
 
-    fn arriving(&self, stop: usize) -> (&Curve, Course) {
+    fn arriving(&self, stop: usize) -> (Leg<'_>, Course) {
         let stop = &self.stops[stop];
-        let curve = &self.curves[stop.curve as usize];
-        (curve, Course { center: curve.position[1], share: 1.0, ..self.course(stop, stop.end) })
+        let curve = self.leg(stop.curve as usize);
+        (curve, Course { center: curve.position()[1], share: 1.0, ..self.course(stop, stop.end) })
     }
 
     /// `pose` moved straight on by `offset`, on a spline that does that past its ends.
@@ -118,13 +119,13 @@ impl Table {
 
     /// A spline of no length points along +X, with its first node's values.
     fn collapsed_pose(&self) -> Pose {
-        let curve = &self.curves[0];
-        let frame = facing(glam::Vec3A::X, curve.up[0].as_vec3a()).as_dquat().normalize();
+        let curve = self.leg(0);
+        let frame = facing(glam::Vec3A::X, curve.up()[0].as_vec3a()).as_dquat().normalize();
         Pose {
-            center: curve.position[0],
-            rotation: frame * DQuat::from_rotation_x(curve.roll[0]),
-            scale: curve.scale[0],
-            shading_scale: curve.scale[0],
+            center: curve.position()[0],
+            rotation: frame * DQuat::from_rotation_x(curve.roll()[0]),
+            scale: curve.scale()[0],
+            shading_scale: curve.scale()[0],
             taper: DVec2::ZERO,
             spin: DVec3::ZERO,
             corner: None,
@@ -136,27 +137,27 @@ impl Table {
     }
 
     /// Adds scale and roll to a course.
-    fn dressed(&self, curve: &Curve, course: Course, twist: f64) -> Pose {
+    fn dressed(&self, curve: Leg<'_>, course: Course, twist: f64) -> Pose {
         let Course { center, frame, spin, share } = course;
         let [share, slope] = self.eased(share);
-        let rotation = frame * DQuat::from_rotation_x(mix(curve.roll, share) + twist);
+        let rotation = frame * DQuat::from_rotation_x(mix(curve.roll(), share) + twist);
         let roll_rate =
-            (curve.roll[1] - curve.roll[0]) * slope / curve.length() + self.options.twist / self.length;
-        let scale = mix(curve.scale, share);
-        let shrunk_from = curve.scale[usize::from(share < 0.5)];
+            (curve.roll()[1] - curve.roll()[0]) * slope / curve.length() + self.options.twist / self.length;
+        let scale = mix(curve.scale(), share);
+        let shrunk_from = curve.scale()[usize::from(share < 0.5)];
         Pose {
             center,
             rotation,
             scale,
             shading_scale: DVec2::select(scale.cmpeq(DVec2::ZERO), shrunk_from * VANISHING, scale),
-            taper: (curve.scale[1] - curve.scale[0]) * slope / curve.length(),
+            taper: (curve.scale()[1] - curve.scale()[0]) * slope / curve.length(),
             spin: rotation.conjugate() * spin + DVec3::X * roll_rate,
             corner: None,
         }
     }
 
     pub(super) fn course(&self, stop: &Stop, distance: f64) -> Course {
-        let curve = &self.curves[stop.curve as usize];
+        let curve = self.leg(stop.curve as usize);
         if self.options.compat.is_some() {
             return splinemesh_course(curve, distance);
         }
@@ -172,12 +173,12 @@ impl Table {
         let mut roll = stop.angle + piece.turn.at(x) + mix(curve.correction, share);
         let mut roll_rate = (curve.correction[1] - curve.correction[0]) / curve.length();
         if self.options.frame == Frame::Up {
-            let up = mix(curve.up, share);
+            let up = mix(curve.up(), share);
             let local = carried.conjugate() * up;
             let across = local.y.hypot(local.z);
-            if across > MIN_UP_SHARE * curve.up[0].length().max(curve.up[1].length()) {
+            if across > MIN_UP_SHARE * curve.up()[0].length().max(curve.up()[1].length()) {
                 // How the up vector moves, as seen from a frame that does not twist.
-                let drift = (curve.up[1] - curve.up[0]) / curve.length() - bending.cross(up);
+                let drift = (curve.up()[1] - curve.up()[0]) / curve.length() - bending.cross(up);
                 roll = local.z.atan2(local.y);
                 roll_rate = drift.dot(tangent.cross(up)) / (across * across);
             }
@@ -197,13 +198,13 @@ impl Table {
         }
         let distance = (distance - self.laps_before(distance)).clamp(0.0, self.length);
         let stop = &self.stops[self.stop_at(distance)];
-        let curve = &self.curves[stop.curve as usize];
+        let curve = self.leg(stop.curve as usize);
         let share = self.course(stop, distance).share;
-        Some(if self.options.compat.is_some() { splinemesh_up(curve, share) } else { mix(curve.up, share) })
+        Some(if self.options.compat.is_some() { splinemesh_up(curve, share) } else { mix(curve.up(), share) })
     }
 }
 
-fn splinemesh_course(curve: &Curve, distance: f64) -> Course {
+fn splinemesh_course(curve: Leg<'_>, distance: f64) -> Course {
     let (center, tangent, share) = chords::at(&curve.chords, distance - curve.distance[0]);
     let up = splinemesh_up(curve, share).try_normalize().unwrap_or(DVec3::Y);
     let frame = facing(tangent.as_vec3a(), up.as_vec3a()).as_dquat().normalize();
@@ -211,8 +212,8 @@ fn splinemesh_course(curve: &Curve, distance: f64) -> Course {
 }
 
 /// SplineMesh turns the up vector by the roll about the world's Z axis, and then rolls as well.
-fn splinemesh_up(curve: &Curve, share: f64) -> DVec3 {
-    DQuat::from_rotation_z(mix(curve.roll, share)) * mix(curve.up, share)
+fn splinemesh_up(curve: Leg<'_>, share: f64) -> DVec3 {
+    DQuat::from_rotation_z(mix(curve.roll(), share)) * mix(curve.up(), share)
 }
 
 /// For unit vectors that are not opposite. glam's version rounds tiny angles to none.

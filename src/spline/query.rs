@@ -4,7 +4,7 @@ use glam::DVec3;
 
 use super::bezier::{Bezier, handles};
 use super::table::Stop;
-use super::{Frame, Node, Pose, Side, Spline, Table, chords};
+use super::{Frame, Node, Pose, Side, Spline, Track, chords};
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 
 /// A place on a spline, with its frame and scale.
@@ -37,7 +37,7 @@ impl Spline {
     /// straight on.
     pub fn station_at(&self, distance: f64) -> Result<Station> {
         check_magnitude(&[distance], MAX_COORDINATE, || "the distance".into())?;
-        Ok(Station::new(distance, &self.table().pose(distance, Side::After)))
+        Ok(Station::new(distance, &self.track().pose(distance, Side::After)))
     }
 
     /// The distance at a parameter, whose whole part counts curves and whose fraction is the Bézier
@@ -59,7 +59,7 @@ impl Spline {
     pub fn nearest(&self, point: impl Into<[f64; 3]>) -> Result<Station> {
         let point = point.into();
         check_magnitude(&point, MAX_COORDINATE, || "the point".into())?;
-        self.station_at(self.table().nearest(point.into()))
+        self.station_at(self.track().nearest(point.into()))
     }
 
     /// Adds a node at a distance without changing the shape, scale or roll, and returns its index.
@@ -75,9 +75,9 @@ impl Spline {
             ));
         }
         let index = table.curves.partition_point(|curve| curve.distance[1] < distance);
-        let (curve, next) = (&table.curves[index], (index + 1) % self.nodes.len());
+        let (curve, next) = (self.track().leg(index), (index + 1) % self.nodes.len());
         if let Some(end) =
-            curve.distance.iter().position(|end| (end - distance).abs() <= table.node_margin(curve))
+            curve.distance.iter().position(|end| (end - distance).abs() <= table.node_margin(&curve))
         {
             return Ok([index, next][end]);
         }
@@ -91,10 +91,10 @@ impl Spline {
         let mut node = Node::new(bezier.point(t))
             .with_handle_in(-velocity * t)
             .with_handle_out(velocity * (1.0 - t))
-            .with_scale(curve.scale[0].lerp(curve.scale[1], eased))
-            .with_roll(curve.roll[0] + (curve.roll[1] - curve.roll[0]) * eased);
+            .with_scale(curve.scale()[0].lerp(curve.scale()[1], eased))
+            .with_roll(curve.roll()[0] + (curve.roll()[1] - curve.roll()[0]) * eased);
         if self.options.frame == Frame::Up || self.options.compat.is_some() {
-            node.up = Some(curve.up[0].lerp(curve.up[1], share).to_array());
+            node.up = Some(curve.up()[0].lerp(curve.up()[1], share).to_array());
         }
         node.validate(index + 1)?;
 
@@ -138,7 +138,7 @@ impl Spline {
     }
 }
 
-impl Table {
+impl Track<'_> {
     fn nearest(&self, point: DVec3) -> f64 {
         const STEPS: u32 = 16;
         let offset = |stop: &Stop, distance: f64| self.course(stop, distance).center - point;

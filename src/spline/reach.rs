@@ -13,7 +13,8 @@ use super::frame::MIN_UP_SHARE;
 use super::inverse::{Guess, Search};
 use super::piece::Piece;
 use super::pose::VANISHING;
-use super::table::{Curve, Stop, Table};
+use super::table::{Stop, Table};
+use super::track::{Leg, Track};
 use crate::lanes::{Quatx8, Vec3x8, half_angle_sin_cos, inverse_sqrt, splat};
 
 /// Eight poses. See `Pose` for the fields; `scale` is its `shading_scale`.
@@ -47,7 +48,7 @@ pub(super) struct Frames<S: Simd> {
 pub(super) struct Reach<'a> {
     table: &'a Table,
     stop: &'a Stop,
-    curve: &'a Curve,
+    curve: Leg<'a>,
     pub piece: &'a Piece,
     guess: Guess,
     /// One over the curve's length, and over the piece's size.
@@ -69,17 +70,18 @@ pub(super) struct Reach<'a> {
 impl<'a> Reach<'a> {
     /// `twist_rate` is the spline's twist per unit of distance.
     #[inline(always)]
-    pub fn new(table: &'a Table, stop: &'a Stop, origin: DVec3, twist_rate: f64) -> Self {
-        let (curve, piece) = (&table.curves[stop.curve as usize], table.piece(stop));
+    pub fn new(track: Track<'a>, stop: &'a Stop, origin: DVec3, twist_rate: f64) -> Self {
+        let (table, curve) = (track.table, track.leg(stop.curve as usize));
+        let piece = table.piece(stop);
         let [per_length, per_size] = DVec2::new(curve.length(), piece.size).recip().to_array();
-        let ([mut from, mut to], mut angle) = (curve.roll, twist_rate * stop.middle);
+        let ([mut from, mut to], mut angle) = (curve.roll(), twist_rate * stop.middle);
         if table.options.frame != Frame::Up {
             (from, to, angle) = (from + curve.correction[0], to + curve.correction[1], angle + stop.angle);
         }
         let node_rate = (to - from) * per_length;
         let (angle, rate) =
             (angle + from + node_rate * (stop.middle - curve.distance[0]), node_rate + twist_rate);
-        let [from, to] = curve.scale;
+        let [from, to] = curve.scale();
         Self {
             table,
             stop,
@@ -133,7 +135,7 @@ impl<'a> Reach<'a> {
         let mut turns = arc.mul_add(self.turns_rate, self.turns);
         if self.table.options.ease {
             // As a correction to the linear roll.
-            let ([eased, slope], change) = (eased(share), self.curve.roll[1] - self.curve.roll[0]);
+            let ([eased, slope], change) = (eased(share), self.curve.roll()[1] - self.curve.roll()[0]);
             turns += (eased - share) * (change / TAU) as f32;
             frames.roll_rate += (slope - 1.0) * (change * self.per_length) as f32;
         }
@@ -180,7 +182,7 @@ impl<'a> Reach<'a> {
     /// Rolls each frame to face the nodes' up vector.
     #[inline(always)]
     fn face_up<S: Simd>(&self, share: f32x8<S>, frames: &mut Frames<S>) {
-        let (simd, frame, [from, to]) = (share.simd, frames.rotation, self.curve.up);
+        let (simd, frame, [from, to]) = (share.simd, frames.rotation, self.curve.up());
         let unit = from.length_squared().max(to.length_squared()).sqrt().recip();
         let change = frame.to_local(Vec3x8::splat(simd, &((to - from) * unit).as_vec3().to_array()));
         let up =

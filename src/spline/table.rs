@@ -7,27 +7,22 @@ use std::f64::consts::TAU;
 use std::ops::Range;
 
 use fearless_simd::{Level, dispatch};
-use glam::{DQuat, DVec2, DVec3, Quat, Vec3A};
+use glam::{DQuat, DVec3, Quat, Vec3A};
 
 use super::chords::{self, ChordEnd};
 use super::frame::{facing, roll_towards, turned, turned_unnormalized};
-use super::measure::measure;
-use super::piece::Piece;
+use super::measure::{Edit, measure};
+use super::piece::{Piece, Pieces};
 use super::{Frame, Node, SplineOptions};
 
 /// One curve. Each pair holds the values at its start and its end.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Curve {
-    pub(super) is_measured: bool,
-    pub(super) pieces: Vec<Piece>,
+    pub(super) pieces: Pieces,
     /// Stands in for `pieces` under `compat`.
     pub(super) chords: Vec<ChordEnd>,
     /// Distances along the spline. A curve starts at exactly the end of the one before.
     pub distance: [f64; 2],
-    pub scale: [DVec2; 2],
-    pub(super) position: [DVec3; 2],
-    pub(super) up: [DVec3; 2],
-    pub(super) roll: [f64; 2],
     /// Radians added to the minimal-twist frame so that it meets its pins.
     pub(super) correction: [f64; 2],
     /// Its entries in [`Table::stops`]; none if it has no length.
@@ -61,19 +56,22 @@ pub(crate) struct Table {
     pub options: SplineOptions,
     pub curves: Vec<Curve>,
     pub length: f64,
+    /// For each node, since the last refresh.
+    pub(super) edits: Vec<Edit>,
     pub(super) stops: Vec<Stop>,
     /// How many curves have been measured, ever.
     pub(super) measurements: u64,
 }
 
 impl Table {
-    /// Brings the table up to date. It must already have one entry for each curve.
+    /// Brings the table up to date. It must already have one entry for each curve and each node.
     pub(super) fn refresh(&mut self, nodes: &[Node], options: SplineOptions) {
         self.options = options;
         dispatch!(Level::new(), simd => {
-            self.measurements += measure(simd, &mut self.curves, nodes, &options);
+            self.measurements += measure(simd, &mut self.curves, nodes, &self.edits, &options);
             self.link(nodes);
         });
+        self.edits.fill(Edit::None);
         if options.compat.is_none() && options.frame == Frame::MinimalTwist && !self.stops.is_empty() {
             self.meet_pins(nodes);
         }
@@ -85,11 +83,6 @@ impl Table {
         let mut carried: Option<(Quat, Vec3A)> = None;
         let (mut distance, mut angle) = (0.0, 0.0);
         for (index, curve) in self.curves.iter_mut().enumerate() {
-            let (a, b) = (&nodes[index], nodes.get(index + 1).unwrap_or(&nodes[0]));
-            curve.position = [a.position.into(), b.position.into()];
-            curve.scale = [a.scale.into(), b.scale.into()];
-            curve.up = [a.up_or_default(), b.up_or_default()];
-            curve.roll = [a.roll, b.roll];
             curve.correction = [0.0; 2];
             curve.distance[0] = distance;
             curve.stops.start = self.stops.len();

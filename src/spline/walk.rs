@@ -8,7 +8,8 @@ use glam::DVec3;
 
 use super::inverse::MAX_STEPS;
 use super::reach::{Frames, Places, Poses, Reach};
-use super::table::{Stop, Table};
+use super::table::Stop;
+use super::track::Track;
 use crate::lanes::LANES;
 
 /// Sets of eight lanes that go through the stages together.
@@ -24,11 +25,11 @@ pub(crate) trait Route {
     /// Takes eight poses from `first` on. Some of the last may be wrong, and are then given again.
     fn take<S: Simd>(&mut self, first: usize, poses: &Poses<S>);
 
-    /// Called for a distance that needs [`Table::pose`].
+    /// Called for a distance that needs [`Track::pose`].
     fn take_plain(&mut self, number: usize);
 }
 
-impl Table {
+impl Track<'_> {
     /// Gives a route the poses at some of its distances, with centres relative to `origin`.
     ///
     /// A pose is one long chain of dependent operations, so it comes in stages. Taking a batch
@@ -65,7 +66,7 @@ impl Table {
 
             let mut reaches: ArrayVec<Reach, BATCH> = ArrayVec::new();
             for stop in &visits {
-                reaches.push(Reach::new(self, stop, origin, twist_rate));
+                reaches.push(Reach::new(*self, stop, origin, twist_rate));
             }
             let mut batch: ArrayVec<(usize, &Reach, Places<S>), BATCH> = ArrayVec::new();
             for &(first, visit, distances) in &lanes {
