@@ -41,7 +41,7 @@ pub(crate) fn half_angle_sin_cos<S: Simd>(turns: f32x8<S>) -> (f32x8<S>, f32x8<S
     (turns * polynomial(&SIN, squared), polynomial(&COS, squared))
 }
 
-/// `1 / sqrt(x)` to 3e-7, for `x` from 1e-37 to 1e37.
+/// `1 / sqrt(x)` to 4e-7, for `x` from 1e-37 to 1e37.
 #[inline(always)]
 pub(crate) fn inverse_sqrt<S: Simd>(x: f32x8<S>) -> f32x8<S> {
     // An estimate and one step of Newton's method are quicker than a root and a division.
@@ -277,5 +277,53 @@ impl<S: Simd> Quatx8<S> {
             Vec3x8::new(x.mul_sub(y2, wz), 1.0 - (xx + zz), y.mul_add(z2, wx)),
             Vec3x8::new(x.mul_add(z2, wy), y.mul_sub(z2, wx), 1.0 - (xx + yy)),
         ]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::{Level, dispatch};
+
+    use super::*;
+
+    /// This processor's best, and the plainest that the build supports.
+    fn levels() -> [Level; 2] {
+        [Level::new(), Level::baseline()]
+    }
+
+    #[test]
+    fn every_level_interleaves_alike() {
+        for level in levels() {
+            let columns = [[0.0, 3.0, 6.0, 9.0], [1.0, 4.0, 7.0, 10.0], [2.0, 5.0, 8.0, 11.0]];
+            let zipped = dispatch!(level, simd => zip_three(simd, columns));
+            assert!(zipped.as_flattened().iter().copied().eq((0..12).map(f64::from)), "{zipped:?}");
+        }
+    }
+
+    #[test]
+    fn inverse_roots_are_as_good_as_stated() {
+        for (level, step) in
+            levels().into_iter().flat_map(|level| (-37_000..37_000).map(move |step| (level, step)))
+        {
+            let x = 10_f32.powf(step as f32 / 1000.0);
+            let [fine, rough] = dispatch!(level, simd => [inverse_sqrt(splat(simd, x))[0], rough_inverse_sqrt(splat(simd, x))[0]]);
+            let error = |found: f32| (f64::from(found) * f64::from(x).sqrt() - 1.0).abs();
+            assert!(error(fine) <= 4e-7 && error(rough) <= 3.7e-4, "at {x}");
+        }
+    }
+
+    #[test]
+    fn half_angles_are_as_good_as_stated() {
+        for (level, step) in
+            levels().into_iter().flat_map(|level| (-4999..5000).map(move |step| (level, step)))
+        {
+            let turns = step as f32 / 10_000.0;
+            let (sin, cos) = dispatch!(level, simd => {
+                let (sin, cos) = half_angle_sin_cos(splat(simd, turns));
+                (f64::from(sin[0]), f64::from(cos[0]))
+            });
+            let expected = (std::f64::consts::PI * f64::from(turns)).sin_cos();
+            assert!((sin - expected.0).abs() <= 3e-7 && (cos - expected.1).abs() <= 3e-7, "at {turns}");
+        }
     }
 }

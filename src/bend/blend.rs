@@ -2,7 +2,8 @@
 //!
 //! How far a knot's sample is from the blend of its two neighbours measures the second derivative
 //! there, and so the error of blending in the cells beside it. A cell that would miss the
-//! tolerance, or that holds a node, gets an exact sample for each of its groups instead.
+//! tolerance, or that holds a node, gets an exact sample for each of its groups instead. So does one
+//! in which the quaternion changes sign, as it does about once in each turn of roll.
 
 use fearless_simd::{Level, dispatch, f32x8, mask32x8, prelude::*};
 use glam::Vec3A;

@@ -10,6 +10,8 @@ use crate::error::{Error, Result};
 
 /// Writes the bends of a set into a slice that you own, with SIMD, and only those that changed.
 ///
+/// Its normals may be up to 5e-4 from unit length, which is quicker than a [`Baker`](crate::Baker)'s.
+///
 /// ```
 /// # use splinebend::*;
 /// # let mut set = BendSet::new();

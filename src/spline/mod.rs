@@ -33,8 +33,8 @@ use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 
 /// Nodes joined by cubic Bézier curves.
 ///
-/// An edit only marks the curves that it touches. Each is measured again once, when the spline is
-/// next used, however many edits it has had.
+/// An edit only marks its node. Each curve that it touches is measured again once, when the spline
+/// is next used, however many edits it has had.
 ///
 /// ```
 /// use splinebend::{Node, Spline};

@@ -68,11 +68,10 @@ pub(super) struct Reach<'a> {
 }
 
 impl<'a> Reach<'a> {
-    /// `twist_rate` is the spline's twist per unit of distance.
     #[inline(always)]
-    pub fn new(track: Track<'a>, stop: &'a Stop, origin: DVec3, twist_rate: f64) -> Self {
+    pub fn new(track: Track<'a>, stop: &'a Stop, origin: DVec3) -> Self {
         let (table, curve) = (track.table, track.leg(stop.curve as usize));
-        let piece = table.piece(stop);
+        let (piece, twist_rate) = (table.piece(stop), table.options.twist / table.length);
         let [per_length, per_size] = DVec2::new(curve.length(), piece.size).recip().to_array();
         let ([mut from, mut to], mut angle) = (curve.roll(), twist_rate * stop.middle);
         if table.options.frame != Frame::Up {

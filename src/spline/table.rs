@@ -219,7 +219,7 @@ impl Table {
     /// rounding of f32 mesh coordinates, so that a ring meant for a corner lands on it.
     #[inline(always)]
     pub(super) fn node_margin(&self, curve: &Curve) -> f64 {
-        super::walk::lesser(1.5e-7 * self.length, 1e-3 * curve.length())
+        (1.5e-7 * self.length).min(1e-3 * curve.length())
     }
 
     /// The first distance from `distance` on at which a pose or its rates may jump.

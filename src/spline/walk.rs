@@ -29,68 +29,92 @@ pub(crate) trait Route {
     fn take_plain(&mut self, number: usize);
 }
 
-impl Track<'_> {
-    /// Gives a route the poses at some of its distances, with centres relative to `origin`.
-    ///
-    /// A pose is one long chain of dependent operations, so it comes in stages. Taking a batch
-    /// through each stage in turn lets the processor overlap them.
-    #[inline(always)]
-    pub fn walk<S: Simd>(&self, simd: S, route: &mut impl Route, numbers: Range<usize>, origin: DVec3) {
-        let (mut next, mut stop, twist_rate) = (numbers.start, 0, self.options.twist / self.length);
-        while next < numbers.end {
-            // The stops to visit; and for each set of lanes its first number, visit and distances.
-            let mut visits: ArrayVec<&Stop, BATCH> = ArrayVec::new();
-            let mut lanes: ArrayVec<(usize, usize, f64x8<S>), BATCH> = ArrayVec::new();
-            while next < numbers.end && !lanes.is_full() {
-                let distance = route.distance(next);
-                let laps = self.laps_before(distance);
-                let Some(inside) = self.seek(&mut stop, distance - laps) else { break };
-                loop {
-                    let distances = route.distances(simd, next) - laps;
-                    let is_inside = distances.simd_ge(inside.start) & distances.simd_lt(inside.end);
-                    let count = is_inside.to_bitmask().trailing_ones() as usize;
-                    if count > 0 {
-                        lanes.push((next, visits.len(), distances));
-                    }
-                    next += count;
-                    if count < LANES || next >= numbers.end || lanes.is_full() {
-                        break;
-                    }
-                }
-                visits.push(&self.stops[stop]);
-            }
-            if lanes.is_empty() {
-                route.take_plain(next);
-                next += 1;
-            }
+/// Up to [`BATCH`] sets of eight distances, each of which starts inside a piece.
+struct Batch<'a, S: Simd> {
+    /// In the order visited.
+    stops: ArrayVec<&'a Stop, BATCH>,
+    /// For each set: the number of its first distance, its index in `stops`, and its distances on
+    /// the first lap.
+    sets: ArrayVec<(usize, usize, f64x8<S>), BATCH>,
+}
 
-            let mut reaches: ArrayVec<Reach, BATCH> = ArrayVec::new();
-            for stop in &visits {
-                reaches.push(Reach::new(*self, stop, origin, twist_rate));
+impl<'a> Track<'a> {
+    /// Gives a route the poses at some of its distances, with centres relative to `origin`.
+    #[inline(always)]
+    pub fn walk<S: Simd>(&self, simd: S, route: &mut impl Route, mut numbers: Range<usize>, origin: DVec3) {
+        let mut stop = 0;
+        while !numbers.is_empty() {
+            let mut batch = Batch { stops: ArrayVec::new(), sets: ArrayVec::new() };
+            self.fill(simd, &mut batch, route, &mut numbers, &mut stop);
+            if batch.sets.is_empty() {
+                route.take_plain(numbers.start);
+                numbers.start += 1;
+            } else {
+                self.pose_batch(&batch, route, origin);
             }
-            let mut batch: ArrayVec<(usize, &Reach, Places<S>), BATCH> = ArrayVec::new();
-            for &(first, visit, distances) in &lanes {
-                batch.push((first, &reaches[visit], reaches[visit].places(distances)));
-            }
-            for _ in 0..MAX_STEPS {
-                let mut are_found = true;
-                for (_, reach, places) in &mut batch {
-                    are_found &= places.search.step(reach.piece);
+        }
+    }
+
+    /// Takes from the front of `numbers` until the batch is full or a distance needs the plain code.
+    #[inline(always)]
+    fn fill<S: Simd>(
+        &self,
+        simd: S,
+        batch: &mut Batch<'a, S>,
+        route: &impl Route,
+        numbers: &mut Range<usize>,
+        stop: &mut usize,
+    ) {
+        while numbers.start < numbers.end && !batch.sets.is_full() {
+            let distance = route.distance(numbers.start);
+            let laps = self.laps_before(distance);
+            let Some(inside) = self.seek(stop, distance - laps) else { return };
+            loop {
+                let distances = route.distances(simd, numbers.start) - laps;
+                let is_inside = distances.simd_ge(inside.start) & distances.simd_lt(inside.end);
+                let count = is_inside.to_bitmask().trailing_ones() as usize;
+                if count > 0 {
+                    batch.sets.push((numbers.start, batch.stops.len(), distances));
                 }
-                if are_found {
+                numbers.start += count;
+                if count < LANES || numbers.start >= numbers.end || batch.sets.is_full() {
                     break;
                 }
             }
-            let mut frames: ArrayVec<Frames<S>, BATCH> = ArrayVec::new();
-            for (_, reach, places) in &batch {
-                frames.push(reach.carry(places));
+            batch.stops.push(&self.table.stops[*stop]);
+        }
+    }
+
+    /// A pose is one long chain of dependent operations, so it comes in stages. Taking a whole batch
+    /// through each stage in turn lets the processor overlap them.
+    #[inline(always)]
+    fn pose_batch<S: Simd>(&self, batch: &Batch<'a, S>, route: &mut impl Route, origin: DVec3) {
+        let mut reaches: ArrayVec<Reach, BATCH> = ArrayVec::new();
+        for stop in &batch.stops {
+            reaches.push(Reach::new(*self, stop, origin));
+        }
+        let mut sets: ArrayVec<(usize, &Reach, Places<S>), BATCH> = ArrayVec::new();
+        for &(first, stop, distances) in &batch.sets {
+            sets.push((first, &reaches[stop], reaches[stop].places(distances)));
+        }
+        for _ in 0..MAX_STEPS {
+            let mut are_found = true;
+            for (_, reach, places) in &mut sets {
+                are_found &= places.search.step(reach.piece);
             }
-            for ((_, reach, places), frames) in batch.iter().zip(&mut frames) {
-                reach.roll(places, frames);
+            if are_found {
+                break;
             }
-            for ((first, reach, places), frames) in batch.iter().zip(&frames) {
-                route.take(*first, &reach.poses(places, frames));
-            }
+        }
+        let mut frames: ArrayVec<Frames<S>, BATCH> = ArrayVec::new();
+        for (_, reach, places) in &sets {
+            frames.push(reach.carry(places));
+        }
+        for ((_, reach, places), frames) in sets.iter().zip(&mut frames) {
+            reach.roll(places, frames);
+        }
+        for ((first, reach, places), frames) in sets.iter().zip(&frames) {
+            route.take(*first, &reach.poses(places, frames));
         }
     }
 
@@ -108,25 +132,14 @@ impl Track<'_> {
         let curve = &self.curves[curve as usize];
         let (margin, is_open) = (self.node_margin(curve), !self.options.closed);
         if !(is_open && *stop == 0) {
-            start = greater(start, curve.distance[0] + margin);
+            start = start.max(curve.distance[0] + margin);
         }
         end = if is_open && *stop + 1 == self.stops.len() {
-            f64::from_bits(end.to_bits() + 1)
+            end.next_up()
         } else {
-            lesser(end, curve.distance[1] - margin)
+            end.min(curve.distance[1] - margin)
         };
         let is_smooth = !curve.pieces.get(piece as usize)?.is_cusp;
         (is_smooth && (start..end).contains(&distance)).then_some(start..end)
     }
-}
-
-/// `f64::min`, without its three instructions' care for NaN.
-#[inline(always)]
-pub(super) fn lesser(a: f64, b: f64) -> f64 {
-    if a < b { a } else { b }
-}
-
-#[inline(always)]
-fn greater(a: f64, b: f64) -> f64 {
-    if a > b { a } else { b }
 }
