@@ -10,6 +10,7 @@ const MAX_BYTES: usize = 4096;
 #[inline]
 pub(crate) fn prefetch<T>(items: &[T]) {
     // An item can span several lines, so addresses are given as bytes past an empty slice.
+    // `prefetch_index` takes any index, and reads nothing.
     let (base, start): (&[u8], usize) = (&[], items.as_ptr().addr());
     let end = start + size_of_val(items).min(MAX_BYTES);
     for line in start / LINE_BYTES..end.div_ceil(LINE_BYTES) {

@@ -39,7 +39,7 @@ impl<S: Simd> Lengths<S> {
         inverse
     }
 
-    /// Whether all were from 1e-15 to 1e15.
+    /// True only if all were from 1e-15 to 1e15. Many near those limits also make it false.
     #[inline(always)]
     pub fn are_ordinary(&self) -> bool {
         (self.inverses.abs().simd_lt(1e15) & self.squares.simd_lt(1e30)).to_bitmask() == 0xff

@@ -13,6 +13,7 @@ pub(crate) const CELL_BITS: u32 = 5;
 pub(crate) const CELL_MASK: u32 = (1 << CELL_BITS) - 1;
 /// With fewer groups than this, cells would be too long to blend across.
 const MIN_GROUPS_TO_BLEND: usize = 1024;
+const _: () = assert!(MIN_GROUPS_TO_BLEND >> CELL_BITS >= LANES + 2, "`Knots::inner` needs that many");
 /// Coordinates that differ by a smaller share of the span are one coordinate and its f32 rounding.
 const GROUP_TOLERANCE: f64 = 2.5e-7;
 

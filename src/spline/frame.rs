@@ -47,5 +47,8 @@ pub(super) fn roll_towards(frame: DQuat, up: DVec3) -> Option<f64> {
 
 /// The frame halfway between two.
 pub(super) fn halfway(a: DQuat, b: DQuat) -> DQuat {
-    (a + b * 1.0_f64.copysign(a.dot(b))).normalize()
+    // Half a turn can go either way round, and must not take its way from rounding.
+    const TIE_BREAK: DVec3 = DVec3::new(1.3e-6, 1e-5, 3.7e-6);
+    let change = a.conjugate() * b;
+    (a + b * 1.0_f64.copysign(change.w + change.xyz().dot(TIE_BREAK))).normalize()
 }

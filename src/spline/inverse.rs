@@ -8,7 +8,7 @@ use crate::lanes::{inverse_sqrt, splat};
 
 /// After a smaller step than this, the parameter is within 1e-7.
 const SETTLED_STEP: f32 = 0.015;
-/// One is usual, and two are enough for any piece that is tame.
+/// One is usual, and two have been enough for every piece tried. The third is a margin.
 pub(super) const MAX_STEPS: usize = 3;
 
 /// A cubic on each side of a piece's middle that has the right parameter and slope at both its ends.

@@ -122,16 +122,16 @@ fn subdivide(bezier: &Bezier, part: Part, pieces: &mut Vec<Piece>) {
 /// That is one long chain of dependent operations, so it comes in stages. Taking several pieces
 /// through each stage in turn lets the processor overlap them.
 #[inline(always)]
-fn fit<S: Simd>(simd: S, drafts: &mut [(Draft, &mut Piece)]) -> [bool; AT_ONCE] {
+fn fit<S: Simd>(simd: S, drafts: &mut [(Draft, &mut Piece)]) -> ArrayVec<bool, AT_ONCE> {
     let quadrature = &*QUADRATURE;
     for (draft, piece) in &mut *drafts {
         piece.shape(simd, draft);
     }
-    let (mut integrands, mut holds) = (ArrayVec::<_, AT_ONCE>::new(), [true; AT_ONCE]);
-    for ((_, piece), holds) in drafts.iter().zip(&mut holds) {
+    let (mut integrands, mut holds) = (ArrayVec::<_, AT_ONCE>::new(), ArrayVec::new());
+    for (_, piece) in &*drafts {
         let (extra_arc, turn, is_tame) = rates(piece, f32x8::simd_from(simd, quadrature.points));
         integrands.push((extra_arc, turn));
-        *holds = is_tame;
+        holds.push(is_tame);
     }
     for ((extra_arc, turn), holds) in integrands.iter_mut().zip(&mut holds) {
         *holds &=

@@ -165,7 +165,7 @@ impl Spline {
         let Table { curves, edits, .. } = self.stale_table();
         curves.remove(index.min(curves.len() - 1));
         edits.remove(index);
-        // To each of its neighbours, it is as if the other had moved.
+        // To each neighbour, it is as if the other had moved. An open spline's far end is marked in vain.
         for neighbour in [index + edits.len() - 1, index].map(|node| node % edits.len()) {
             edits[neighbour] = Edit::Moved;
         }

@@ -15,6 +15,7 @@ on_every_backend!(
     a_cones_tip_shades_as_its_side_does,
     roll_follows_the_right_hand_rule,
     a_corner_takes_the_halfway_frame,
+    a_reversal_always_turns_the_same_way,
     a_collapsed_spline_only_rotates_vectors,
     a_hanging_rope_stays_finite,
     two_kilometres_far_from_the_origin_are_within_two_millimetres,
@@ -114,6 +115,22 @@ fn a_corner_takes_the_halfway_frame(backend: Backend) {
     let baked = bake(backend, &mesh, &spline, Bend::default());
     assert_near(world_position(&baked, 1), [10.0 - FRAC_1_SQRT_2, 0.0, FRAC_1_SQRT_2], 1e-5);
     assert_near(world_position(&baked, 2), [9.0, 0.0, 20.0], 1e-5);
+}
+
+fn a_reversal_always_turns_the_same_way(backend: Backend) {
+    let mut data = MeshData::new(vec![[0.0; 3], [0.5, 0.0, 1.0], [1.0, 0.0, 0.0]], vec![]);
+    data.normals = vec![[0.0, 1.0, 0.0]; 3];
+    let (mesh, rng) = (Mesh::new(data).unwrap(), &mut fastrand::Rng::with_seed(3));
+    for frame in [Frame::MinimalTwist, Frame::Up].repeat(40) {
+        let far = random::vector(rng, 5.0);
+        let spline = polyline(&[[0.0; 3], far.into(), [0.0; 3]], SplineOptions::default().with_frame(frame));
+        // A quarter turn about up leaves the side pointing the way that the spline came.
+        assert_near(
+            world_position(&bake(backend, &mesh, &spline, Bend::default()), 1),
+            far + far.normalize(),
+            1e-4,
+        );
+    }
 }
 
 fn a_collapsed_spline_only_rotates_vectors(backend: Backend) {
