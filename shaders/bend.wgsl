@@ -138,7 +138,7 @@ fn blend(own: Sample, next: Sample, weight: f32) -> Sample {
     return blended;
 }
 
-fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32) {
+fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared: bool) {
     let word = read_word(source, SAMPLE_INDEX_PLANE);
     var plane = FIXED_PLANES;
     var pair = vec2u(base + word);
@@ -160,7 +160,7 @@ fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32) {
     var mitred = offset.yz;
     var climb = 0.0;
     // Read apart from the rest, so that other bends do not pay for loading them.
-    if (flags & SHEARED) != 0 {
+    if is_sheared {
         let miter = samples[pair.x].miter;
         mitred += miter * dot(miter, mitred);
         climb = samples[pair.x].climb;
@@ -211,9 +211,10 @@ fn keep_position(vertex: u32) {
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn bend(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
     let job = jobs[workgroup.x];
+    let per_element = 1 / f32(job.elements);
     for (var i = thread; i < job.count; i += WORKGROUP_SIZE) {
-        // i / elements. Both are small, so f32 gets it right, and has a divider where u32 has none.
-        let copy = u32((f32(i) + 0.5) / f32(job.elements));
+        // i / elements. Both are small, so f32 gets it right, and is quick where u32 division is slow.
+        let copy = u32((f32(i) + 0.5) * per_element);
         let source = Source(job.source + i - copy * job.elements, job.plane_words);
         let base = job.base + copy * job.base_step;
         if (job.flags & INDICES) != 0 {
@@ -225,7 +226,12 @@ fn bend(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
             keep_position(vertex);
         }
         if (job.flags & SETTLED) == 0 {
-            bend_vertex(source, base, vertex, job.flags);
+            // Two calls, so that each is compiled for its case. One branch inside costs a software adapter 5%.
+            if (job.flags & SHEARED) != 0 {
+                bend_vertex(source, base, vertex, job.flags, true);
+            } else {
+                bend_vertex(source, base, vertex, job.flags, false);
+            }
         }
     }
 }
