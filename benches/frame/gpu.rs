@@ -72,7 +72,7 @@ impl Gpu {
         })
     }
 
-    /// Measures `gpu_copy_kernel`, and `gpu_copy_host`: what wgpu takes to record a pass and no upload.
+    /// Measures `gpu_copy_kernel`.
     pub fn copier<'a>(&'a self, scene: &Scene) -> Contender<'a> {
         let source = wgpu::ShaderSource::Wgsl(COPY_SHADER.into());
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
@@ -101,7 +101,6 @@ impl Gpu {
         };
         let parts: Vec<_> = (0..scene.vertices()).step_by(PART).map(part).collect();
         Box::new(move |report| {
-            let start = Instant::now();
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
                 label: None,
@@ -113,9 +112,7 @@ impl Gpu {
                 pass.dispatch_workgroups(*workgroups, 1, 1);
             }
             drop(pass);
-            let commands = encoder.finish();
-            report("gpu_copy_host", micros_since(start));
-            report("gpu_copy_kernel", self.run(commands));
+            report("gpu_copy_kernel", self.run(encoder.finish()));
         })
     }
 

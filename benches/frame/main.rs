@@ -18,13 +18,12 @@ use splinebend::{Backend, Baker, CpuBender, VertexLayout};
 type Contender<'a> = Box<dyn FnMut(&mut dyn FnMut(&'static str, f64)) + 'a>;
 type Medians = BTreeMap<&'static str, f64>;
 
-const COLUMNS: [&str; 10] = [
+const COLUMNS: [&str; 9] = [
     "copy",
     "reference",
     "cpu_one_thread",
     "cpu_all_threads",
     "gpu_host",
-    "gpu_copy_host",
     "gpu_kernel",
     "gpu_copy_kernel",
     "bake_cpu",
