@@ -15,6 +15,13 @@ pub(crate) fn splat<S: Simd>(simd: S, value: f32) -> f32x8<S> {
     f32x8::splat(simd, value)
 }
 
+/// Gives `work` a stack frame of its own in a build that is not optimised. There every inlined value
+/// has its own slot, and all the loops in one frame would overflow a stack of 1 MiB.
+#[inline(always)]
+pub(crate) fn apart<S: Simd>(simd: S, work: impl FnOnce()) {
+    simd.vectorize(work);
+}
+
 /// `Σ coefficients[i] xⁱ`.
 #[inline(always)]
 pub(crate) fn polynomial<S: Simd, const N: usize>(coefficients: &[f32; N], x: f32x8<S>) -> f32x8<S> {

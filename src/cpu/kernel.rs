@@ -10,7 +10,7 @@ use super::output::{Output, PLAIN_STRIDE, write_plain};
 use super::ring::Ring;
 use super::sampling::{Blended, Maps, Mixed, PairMaps, Picked, SampleLanes};
 use crate::bend::Sample;
-use crate::lanes::{LANES, Vec3x8};
+use crate::lanes::{LANES, Vec3x8, apart};
 use crate::mesh::{Bundle, Run};
 
 /// Bends a bundle, given its copy's samples. `tangents` is empty unless they are wanted.
@@ -24,13 +24,25 @@ pub(super) fn bend_bundle<S: Simd, const IS_SHEARED: bool>(
 ) {
     let kernel = Kernel::<S, IS_SHEARED> { simd, bundle, tangents, samples };
     if bundle.weights.is_empty() {
-        for runs in bundle.runs.chunks(LANES) {
-            kernel.bend_rings(runs, output);
-        }
+        apart(
+            simd,
+            #[inline(always)]
+            || {
+                for runs in bundle.runs.chunks(LANES) {
+                    kernel.bend_rings(runs, output);
+                }
+            },
+        );
     } else {
-        for run in &bundle.runs {
-            kernel.bend_cell(run, output);
-        }
+        apart(
+            simd,
+            #[inline(always)]
+            || {
+                for run in &bundle.runs {
+                    kernel.bend_cell(run, output);
+                }
+            },
+        );
     }
     let mixed = Mixed::<IS_SHEARED> { samples, words: &bundle.words, weights: &bundle.weights };
     kernel.bend_any(&mixed, bundle.first_mixed..bundle.blocks.len(), output);
@@ -130,18 +142,24 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
 
     #[inline(always)]
     fn bend_any(&self, maps: &impl Maps<S>, blocks: Range<usize>, output: &mut Output) {
-        for block in blocks {
-            let (map, vertices) = (maps.of(self.simd, block), &self.bundle.vertices[block]);
-            let lanes = Lanes::load(self.simd, &self.bundle.blocks[block]);
-            if output.has_normal() {
-                output.write_with_normals(vertices, map.plane.position(&lanes), map.normal(&lanes));
-            } else {
-                output.write_positions(vertices, map.plane.position(&lanes));
-            }
-            if let Some(&[x, y, z, w]) = self.tangents.get(block) {
-                let tangent = map.tangent(&lanes, Vec3x8::load(self.simd, &[x, y, z]));
-                output.write_tangents(vertices, tangent, w.simd_into(self.simd));
-            }
-        }
+        apart(
+            self.simd,
+            #[inline(always)]
+            || {
+                for block in blocks {
+                    let (map, vertices) = (maps.of(self.simd, block), &self.bundle.vertices[block]);
+                    let lanes = Lanes::load(self.simd, &self.bundle.blocks[block]);
+                    if output.has_normal() {
+                        output.write_with_normals(vertices, map.plane.position(&lanes), map.normal(&lanes));
+                    } else {
+                        output.write_positions(vertices, map.plane.position(&lanes));
+                    }
+                    if let Some(&[x, y, z, w]) = self.tangents.get(block) {
+                        let tangent = map.tangent(&lanes, Vec3x8::load(self.simd, &[x, y, z]));
+                        output.write_tangents(vertices, tangent, w.simd_into(self.simd));
+                    }
+                }
+            },
+        );
     }
 }

@@ -122,7 +122,7 @@ impl<S: Simd> Map<S> {
     #[inline(always)]
     pub fn unchecked_pair(&self, lanes: &Lanes<S>, lengths: &mut Lengths<S>) -> [Vec3x8<S>; 2] {
         let normal = self.local_normal(lanes);
-        [self.plane.position(lanes), self.to_world(normal) * lengths.invert(normal)]
+        [self.plane.position(lanes), self.in_world(normal) * lengths.invert(normal)]
     }
 
     #[inline(always)]
@@ -150,11 +150,11 @@ impl<S: Simd> Map<S> {
             );
             squared = vector.dot(vector);
         }
-        self.to_world(vector) * inverse_sqrt(squared)
+        self.in_world(vector) * inverse_sqrt(squared)
     }
 
     #[inline(always)]
-    fn to_world(&self, vector: Vec3x8<S>) -> Vec3x8<S> {
+    fn in_world(&self, vector: Vec3x8<S>) -> Vec3x8<S> {
         let [tangent, up, side] = self.axes;
         tangent.mul_add(vector.x, up.mul_add(vector.y, side * vector.z))
     }
