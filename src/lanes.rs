@@ -121,6 +121,7 @@ pub(crate) fn zip_halves<S: Simd>(a: f32x8<S>, b: f32x8<S>) -> (f32x8<S>, f32x8<
 
 /// `a0 b0 c0 a1`, `b1 c1 a2 b2` and `c2 a3 b3 c3`.
 #[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, reason = "only AVX2 needs the token"))]
 pub(crate) fn zip_three<S: Simd>(simd: S, [a, b, c]: [[f64; 4]; 3]) -> [[f64; 4]; 3] {
     #[cfg(target_arch = "x86_64")]
     if let Some(avx2) = simd.level().as_avx2() {
