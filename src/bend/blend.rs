@@ -45,7 +45,8 @@ pub(super) fn mark_rough_cells(view: &BendView, placement: &Placement, cells: &C
     let tolerance = (POSITION_TOLERANCE * min.distance(max)).min(POSITION_CEILING).max(floor);
     let span = unit(view.mesh.span_length()) as f32;
     dispatch!(Level::new(), simd => for inner in view.mesh.inner_knots() {
-        let mut rough = !is_blendable(simd, inner, &knots[inner.first - 1..][..LANES + 2], tolerance, span).to_bitmask() as u8;
+        let samples = &knots[inner.first - 1..][..LANES + 2];
+        let mut rough = !is_blendable(simd, inner, samples, tolerance, span).to_bitmask() as u8;
         while rough != 0 {
             let knot = inner.first + rough.trailing_zeros() as usize;
             (knots[knot - 1].exact, knots[knot].exact) = (1, 1);

@@ -88,12 +88,11 @@ impl Route for Sampler<'_> {
         let samples: &mut [[[f32; 4]; 5]] =
             bytemuck::cast_slice_mut(&mut self.room[first - self.start..][..LANES]);
         let rows = [
-            [center.x, center.y, center.z, stretch],
-            [rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w],
-            [scale[0], scale[1], taper[0] * stretch, taper[1] * stretch],
-            [spin.x, spin.y, spin.z, splat(simd, 0.0)],
+            to_rows([center.x, center.y, center.z, stretch]),
+            to_rows([rotation.xyz.x, rotation.xyz.y, rotation.xyz.z, rotation.w]),
+            to_rows([scale[0], scale[1], taper[0] * stretch, taper[1] * stretch]),
+            to_rows([spin.x, spin.y, spin.z, splat(simd, 0.0)]),
         ];
-        let rows = [to_rows(rows[0]), to_rows(rows[1]), to_rows(rows[2]), to_rows(rows[3])];
         for (lane, sample) in samples.iter_mut().enumerate() {
             *sample = [
                 rows[0][lane].to_array(),

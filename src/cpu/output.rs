@@ -136,12 +136,13 @@ impl Pairs<'_> {
     pub fn write<S: Simd>(&mut self, vertices: &[u16; LANES], position: Vec3x8<S>, normal: Vec3x8<S>) {
         let heads = to_rows([position.x, position.y, position.z, normal.x]);
         let tails = to_rows([position.z, normal.x, normal.y, normal.z]);
-        let last = self.bytes.len().checked_sub(24).expect("a bundle has a vertex");
+        let last = self.bytes.len().checked_sub(PLAIN_STRIDE).expect("a bundle has a vertex");
         for (lane, &vertex) in vertices.iter().enumerate() {
             let start = usize::from(vertex) * usize::from(self.stride);
+            // One check, which lets the compiler drop those of both stores.
             assert!(start <= last);
             self.bytes[start..start + 16].copy_from_slice(bytes_of(&heads[lane].to_array()));
-            self.bytes[start + 8..start + 24].copy_from_slice(bytes_of(&tails[lane].to_array()));
+            self.bytes[start + 8..start + PLAIN_STRIDE].copy_from_slice(bytes_of(&tails[lane].to_array()));
         }
     }
 }
