@@ -1,6 +1,6 @@
 //! A bent mesh in memory.
 
-use crate::bend::{Attribute, BendSet, BendView, FEWER_VERTICES, VertexLayout};
+use crate::bend::{Attribute, BendSet, BendView, FEWER_VERTICES, UvAxis, VertexLayout};
 use crate::error::{Error, Result, check_size};
 use crate::mesh::{Mesh, MeshData, Primitive};
 
@@ -25,6 +25,8 @@ pub struct Baked {
     /// copy has the mesh's.
     pub uvs: Vec<[f32; 2]>,
     pub(super) has_uvs: bool,
+    /// The coordinate of `uvs` that follows distance.
+    pub(super) uv_axis: UvAxis,
     mesh: Mesh,
     pub(super) spline_length: f64,
 }
@@ -45,6 +47,7 @@ impl Baked {
                 tangents: with_capacity(if view.mesh.data().tangents.is_empty() { 0 } else { count })?,
                 uvs: with_capacity(if view.bend.uv.is_some() { count } else { 0 })?,
                 has_uvs: view.bend.uv.is_some(),
+                uv_axis: view.bend.uv.map(|uv| uv.axis).unwrap_or_default(),
                 mesh: view.mesh.clone(),
                 spline_length: view.track.length,
             })

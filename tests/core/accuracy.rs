@@ -104,23 +104,6 @@ fn cusps_and_extremes_stay_finite(backend: Backend) {
 }
 
 #[test]
-fn a_comparison_names_the_worst_vertex() {
-    let reference = bake(Backend::Reference, &tube(5, 5, 1.0, 1.0), &line(2.0), Bend::default());
-    let mut other = reference.clone();
-    other.positions[7][1] += 0.01;
-    other.normals[3] = [f32::NAN; 3];
-    let deviation = reference.compare(&other);
-    assert!(!deviation.is_within_tolerance());
-    assert_eq!(
-        (deviation.position.vertex, deviation.normal.vertex, deviation.normal.error),
-        (7, 3, f64::INFINITY)
-    );
-    other = reference.clone();
-    other.positions.pop();
-    assert!(!reference.compare(&other).is_within_tolerance());
-}
-
-#[test]
 fn bounds_hold_every_vertex_and_little_more() {
     for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);

@@ -3,6 +3,7 @@
 mod accuracy;
 mod bad_input;
 mod closed_forms;
+mod comparison;
 mod cpu_bender;
 mod edits;
 mod embedding;

@@ -74,6 +74,15 @@ pub fn tube_data(rings: u32, sides: u32, length: f32, radius: f32) -> MeshData {
     data
 }
 
+/// Adds UV sets until there are `sets`. No two of them have a value in common.
+pub fn with_uv_sets(mut data: MeshData, sets: u8) -> MeshData {
+    for set in data.uv_sets.len() as u8..sets {
+        let shift = 2.0 * f32::from(set);
+        data.uv_sets.push(data.uv_sets[0].iter().map(|&[u, v]| [u + shift, v - shift]).collect());
+    }
+    data
+}
+
 pub fn tube(rings: u32, sides: u32, length: f32, radius: f32) -> Mesh {
     Mesh::new(tube_data(rings, sides, length, radius)).unwrap()
 }
