@@ -66,6 +66,7 @@ fn baked_normals_have_unit_length_to_the_last_bits() {
         data.tangents = tangents;
         let baked =
             bake(Backend::Cpu, &Mesh::new(data).unwrap(), &circle(2.0, Default::default()), Bend::default());
+        assert_eq!(baked.normals.len(), 50 * 20);
         assert!(baked.normals.iter().all(|&normal| (Vec3::from(normal).length() - 1.0).abs() < 2e-6));
     }
 }
@@ -96,10 +97,19 @@ fn cusps_and_extremes_stay_finite(backend: Backend) {
         let spline = Spline::with_options(nodes.clone(), random::options(rng)).unwrap();
         let bend = [Bend::default(), Bend::new(splinebend::Fill::Once).with_start(-0.5)][rng.usize(0..2)];
         let baked = bake(backend, mesh, &spline, bend);
+        let counts = [baked.positions.len(), baked.normals.len(), baked.tangents.len()];
+        assert_eq!(counts, [mesh.data().positions.len(); 3]);
         assert!(
-            baked.compare(&baked).is_within_tolerance(),
-            "not finite or not unit: {mesh:?} {bend:?} {spline:?}"
+            baked.positions.as_flattened().iter().all(|value| value.is_finite()),
+            "not finite: {mesh:?} {bend:?} {spline:?}"
         );
+        let tangents = baked.tangents.iter().map(|&[x, y, z, _]| [x, y, z]);
+        let mut vectors = baked.normals.iter().copied().chain(tangents);
+        assert!(
+            vectors.all(|vector| (Vec3::from(vector).length() - 1.0).abs() <= 5e-4),
+            "not unit: {mesh:?} {bend:?} {spline:?}"
+        );
+        assert!(baked.tangents.iter().all(|tangent| tangent[3].abs() == 1.0));
     }
 }
 

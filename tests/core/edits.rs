@@ -15,7 +15,10 @@ fn edits_leave_nothing_stale() {
         }
         let fresh = Spline::with_options(spline.nodes().to_vec(), spline.options()).unwrap();
         let [edited, fresh] =
-            [&spline, &fresh].map(|spline| bake(Backend::Cpu, &mesh, spline, Bend::default()).positions);
-        assert!(edited == fresh, "round {round}: {spline:?}");
+            [&spline, &fresh].map(|spline| bake(Backend::Cpu, &mesh, spline, Bend::default()));
+        assert!(
+            edited.positions == fresh.positions && edited.normals == fresh.normals,
+            "round {round}: {spline:?}"
+        );
     }
 }

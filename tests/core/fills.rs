@@ -47,6 +47,7 @@ fn copies_go_where_the_fill_says(backend: Backend) {
 }
 
 fn seams_are_bit_identical(backend: Backend) {
+    let mut seams = 0;
     for seed in 0..150 {
         let rng = &mut Rng::with_seed(seed);
         let (rings, sides) = [(2, 3), (7, 12), (60, 20)][rng.usize(0..3)];
@@ -64,8 +65,10 @@ fn seams_are_bit_identical(backend: Backend) {
         let closes = spline.options().closed && bend.fill == FIT;
         for (copy, next) in copies.iter().zip(copies.iter().skip(1).chain(closes.then(|| &copies[0]))) {
             assert_eq!(copy[copy.len() - sides as usize..], next[..sides as usize], "seed {seed}");
+            seams += 1;
         }
     }
+    assert!(seams > 1000, "only {seams} seams");
 }
 
 fn scale_steps_at_a_repeated_node(backend: Backend) {
@@ -111,6 +114,8 @@ fn a_stated_span_meets_vertices_that_are_only_f32() {
     let data = MeshData::new(vec![[0.2, 1.0, 1.0], [0.7, 1.0, 1.0], [0.9, 0.0, 0.0]], vec![]);
     let mesh = Mesh::with_options(data, MeshOptions::default().with_span([0.2, 0.7])).unwrap();
     let baked = bake(Backend::Cpu, &mesh, &circle(3.0, SplineOptions::default()), Bend::new(FIT));
+    // Tiles of 0.5 on a circle of 18.85.
+    assert_eq!(baked.copies, 38);
     for copy in 0..baked.copies {
         assert_eq!(baked.positions[3 * copy + 1], baked.positions[3 * ((copy + 1) % baked.copies)]);
     }
@@ -133,5 +138,6 @@ fn seams_hold_between_unlike_rings(backend: Backend) {
     let nodes = helix_nodes(3.0, 0.4, 1).into_iter().map(|node| node.with_scale([0.3, 1.7]));
     let baked = bake(backend, &mesh, &Spline::new(nodes).unwrap(), Bend::new(Fill::Fit { count: Some(37) }));
     let copies: Vec<_> = baked.positions.chunks(15).collect();
+    assert_eq!(copies.len(), 37);
     assert!(copies.windows(2).all(|pair| pair[0][12..] == pair[1][..3]));
 }

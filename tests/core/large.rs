@@ -98,6 +98,8 @@ fn ten_thousand_frames_of_churn_hold_memory_flat() {
                 (0..4).for_each(|_| churn.change(rng));
                 rig.update(&mut pool, &churn.set);
                 rig.wait();
+                let vertices: u64 = churn.set.bends().map(|bend| churn.set.vertex_count(bend).unwrap()).sum();
+                assert!(pool.buffer_bytes() >= 24 * vertices, "{pool:?} cannot hold {vertices} vertices");
                 most = most.max(pool.buffer_bytes());
             }
         });
@@ -105,7 +107,7 @@ fn ten_thousand_frames_of_churn_hold_memory_flat() {
     };
     let ((_, early), (growth, late)) = (run(2000), run(8000));
     assert!(
-        growth < 1 << 19 && late <= 2 * early,
+        growth < 1 << 19 && early > 0 && late <= 2 * early,
         "the heap grew by {growth}, and the pool from {early} to {late}"
     );
 }

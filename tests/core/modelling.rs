@@ -230,7 +230,7 @@ fn chunks_are_the_whole(backend: Backend) {
         let mut whole = triangles(&mesh, bend);
         parts.sort_unstable();
         whole.sort_unstable();
-        assert!(parts == whole);
+        assert!(!whole.is_empty() && parts == whole);
 
         let spline = set.add_spline(spline.clone());
         for (mesh, bend) in chunks {
@@ -262,6 +262,7 @@ fn a_variant_shows_no_motion_when_the_tiles_are_recounted() {
     for length in [9.499, 9.501] {
         *set.spline_mut(spline).unwrap() = line(length);
         assert_eq!(bender.update(&set, &mut bytes).unwrap().vertices, 10);
+        assert_matches_reference(&set, bend, &motion::layout(), &bytes);
         assert!(bytes.chunks(24).all(|vertex| vertex[..12] == vertex[12..]));
     }
 }
@@ -279,5 +280,6 @@ fn degenerate_copies_stay_usable() {
         Spline::with_options([Node::new([0.0; 3]); 2], SplineOptions::default().with_closed(true)).unwrap();
     let bend = Bend::new(Fill::Repeat { gap: 20.0 }).with_slide(1.0).with_uv(DistanceUv::new(1.0));
     let baked = bake(Backend::Cpu, &rod(0.001), &collapsed, bend);
-    assert!(baked.copies == 1 && baked.uvs.as_flattened().iter().all(|value| value.is_finite()));
+    assert_eq!((baked.copies, baked.uvs.len()), (1, 2));
+    assert!(baked.uvs.as_flattened().iter().all(|value| value.is_finite()));
 }

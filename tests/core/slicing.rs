@@ -85,6 +85,7 @@ fn a_sliced_surface_is_within_its_tolerance_of_the_true_bend() {
             (Spline::new((0..4).map(node)).unwrap(), Bend::new(Fill::Fit { count: Some(1 + seed % 3) }));
         let sliced = bend.slice(&mesh, &spline, 0.01).unwrap();
         let bent = bake(Backend::Cpu, &sliced, &spline, bend.with_origin([0.0; 3])).into_mesh_data().unwrap();
+        assert_eq!(bent.indices.len() as u64, (1 + seed % 3) * sliced.data().indices.len() as u64);
         let sources = (0..).flat_map(|copy| triangles(sliced.data()).map(move |source| (copy, source)));
         for (bent @ [a, b, c], (copy, source)) in triangles(&bent).zip(sources) {
             let normal = (b - a).cross(c - a).normalize().as_dvec3();
@@ -112,6 +113,7 @@ fn slicing_by_count_interpolates_and_leaves_no_crack() {
         triangles(sliced.data())
             .all(|[a, b, c]| a.max(b).max(c).x - a.min(b).min(c).x <= length / 7.0 + 1e-6)
     );
+    assert_eq!(sliced.data().colors.len(), sliced.data().positions.len());
     for (&position, &[x, y, z, _]) in sliced.data().positions.iter().zip(&sliced.data().colors) {
         assert_near(Vec3::from(position), Vec3::new(x, y, z).rotate_x(0.3).rotate_y(0.5).rotate_z(0.7), 1e-5);
     }
@@ -152,12 +154,12 @@ fn a_concave_profile_is_closed_and_faces_out_either_way_round() {
 #[test]
 fn a_tube_is_smooth_and_a_ribbon_faces_up() {
     let tube = Profile::tube(2.0, 12).unwrap().with_end_faces(false).extrude().unwrap();
-    assert_eq!(tube.positions.len(), 2 * 13);
+    assert_eq!([tube.positions.len(), tube.normals.len()], [2 * 13; 2]);
     tube.positions
         .iter()
         .zip(&tube.normals)
         .for_each(|(&[_, y, z], &normal)| assert_direction(normal, Vec3::new(0.0, y, z)));
-    assert!(Profile::ribbon(1.0).extrude().unwrap().normals.iter().all(|&normal| normal == [0.0, 1.0, 0.0]));
+    assert_eq!(Profile::ribbon(1.0).extrude().unwrap().normals, [[0.0, 1.0, 0.0]; 4]);
     assert!(
         Profile::ribbon(0.0).extrude().is_err() && Profile::tube(f32::NAN, 8).unwrap().extrude().is_err()
     );

@@ -5,6 +5,9 @@ use splinebend::{Bend, BendId, BendSet, Error, Fill, Mesh, Primitive, SplineId, 
 use super::rig::Rig;
 use crate::support::*;
 
+/// Whatever else a sample holds, it has a position.
+const LEAST_SAMPLE_BYTES: u64 = 12;
+
 /// Bends of one mesh of 5 rings of 6 in two primitives, each on a line of its own, in two copies.
 fn crowd(count: usize) -> (BendSet, Vec<(SplineId, BendId)>) {
     let (mut set, mut data) = (BendSet::new(), tube_data(5, 6, 1.0, 0.2));
@@ -33,6 +36,7 @@ fn work_follows_what_changed_and_commands_do_not_follow_the_bends() {
         set.spline_mut(bends[1].0).unwrap().set_position(1, [2.0, 0.3, 0.0]).unwrap();
         let one = rig.update(&mut pool, &set);
         assert_eq!((one.bends, one.vertices, one.samples, one.mesh_bytes), (1, 60, 10, 0));
+        assert!(one.sample_bytes >= one.samples * LEAST_SAMPLE_BYTES, "{one:?}");
         rig.assert_drawn(&pool, &set, bends[1].1, &layout);
 
         let mut frame = |frame: u8| {
@@ -55,6 +59,21 @@ fn work_follows_what_changed_and_commands_do_not_follow_the_bends() {
         (0..8).map(&mut frame).min()
     });
     assert_eq!(allocations[0], allocations[1], "wgpu's own allocations should be all that there are");
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn buffer_bytes_are_those_of_the_buffers_that_are_drawn() {
+    let rig = Rig::with_limits(|limits| limits.max_buffer_size = 1 << 20);
+    let ((set, _), mut pool) = (crowd(1000), rig.pool(&VertexLayout::default()));
+    assert_eq!(pool.buffer_bytes(), 0);
+    rig.update(&mut pool, &set);
+    let mut buffers: Vec<_> =
+        pool.draws().flat_map(|draw| [draw.vertex_buffer(), draw.index_buffer()]).collect();
+    buffers.sort();
+    buffers.dedup();
+    assert!(buffers.len() > 2, "1.4 MB of vertices need several buffers");
+    assert_eq!(pool.buffer_bytes(), buffers.iter().map(|buffer| buffer.size()).sum::<u64>());
 }
 
 #[test]

@@ -96,6 +96,10 @@ impl Rig {
     pub fn assert_drawn(&self, pool: &Pool, set: &BendSet, bend: BendId, layout: &VertexLayout) {
         assert_matches_reference(set, bend, layout, &self.vertices(pool, bend));
         let source = set.mesh(set.mesh_of(bend).unwrap()).unwrap().data();
+        let has_copies = set.vertex_count(bend).unwrap() > 0;
+        let primitives = (0..source.primitives.len())
+            .filter(|&primitive| has_copies && !source.primitives[primitive].indices.is_empty());
+        assert!(pool.draws_of(bend).map(|draw| draw.primitive()).eq(primitives), "not one draw a primitive");
         for draw in pool.draws_of(bend) {
             let primitive = &source.primitives[draw.primitive()];
             let own = &source.indices[primitive.indices.start as usize..primitive.indices.end as usize];

@@ -1,6 +1,7 @@
 //! What the tests share.
 
 pub mod churn;
+pub mod history;
 pub mod motion;
 pub mod oracle;
 pub mod random;
