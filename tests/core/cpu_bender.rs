@@ -5,6 +5,8 @@ use splinebend::{
     Attribute, Bend, BendId, BendSet, CpuBender, Error, Fill, Node, Spline, SplineId, Stats, VertexLayout,
 };
 
+use crate::support::churn::Churn;
+use crate::support::history::History;
 use crate::support::*;
 
 /// Bends of several kinds, each with a target after the last one's.
@@ -134,15 +136,81 @@ fn only_what_changed_is_written_and_nothing_is_allocated() {
     assert_matches_reference(&set, bend, &VertexLayout::default(), &bytes[range]);
 }
 
-#[test]
-fn previous_positions_lag_by_one_update() {
-    let layout = motion::layout();
-    let (mut bender, mut bytes) = (CpuBender::new(layout), vec![0; 1 << 16]);
-    motion::check(|set, bend| {
+/// Brings the one bend of a set up to date, and returns its vertices.
+fn follower(layout: VertexLayout) -> impl FnMut(&BendSet, BendId) -> Vec<u8> {
+    let stride = layout.stride() as usize;
+    let (mut bender, mut bytes) = (CpuBender::new(layout), vec![0xAB; 1 << 19]);
+    move |set, bend| {
         bender.set_target(set, bend, 0..bytes.len()).unwrap();
         bender.update(set, &mut bytes).unwrap();
-        bytes[..24 * set.vertex_count(bend).unwrap() as usize].to_vec()
-    });
+        bytes[..stride * set.vertex_count(bend).unwrap() as usize].to_vec()
+    }
+}
+
+#[test]
+fn previous_positions_lag_by_one_update() {
+    motion::check(follower(motion::layout()));
+}
+
+#[test]
+fn a_new_mesh_or_origin_shows_no_motion() {
+    motion::check_resets(follower(motion::layout()));
+}
+
+#[test]
+fn uvs_and_colors_are_kept_up_to_date() {
+    carried::check(follower(carried::layout()));
+}
+
+#[test]
+fn invalidating_writes_everything_again() {
+    use Attribute::*;
+    let layout = VertexLayout::packed(&[Position, PreviousPosition, Normal, Uv(0), Color]).unwrap();
+    let mut bender = CpuBender::new(layout.clone());
+    let (set, bends) = scene(&mut bender, layout.stride() as usize);
+    let mut bytes = vec![0xAB; bends[3].2.end];
+    bender.update(&set, &mut bytes).unwrap();
+    let first = bytes.clone();
+    bytes.fill(0xAB);
+    assert_eq!(bender.update(&set, &mut bytes).unwrap(), Stats::default());
+
+    bender.invalidate();
+    assert_eq!(bender.update(&set, &mut bytes).unwrap().bends, 4);
+    assert!(bytes == first);
+    assert_eq!(bender.update(&set, &mut bytes).unwrap(), Stats::default());
+}
+
+#[test]
+fn a_changing_set_always_equals_a_fresh_reference() {
+    use Attribute::*;
+    /// Enough for any bend of the churn.
+    const TARGET_BYTES: usize = 1 << 20;
+    let layout = VertexLayout::packed(&[Tangent, Position, PreviousPosition, Normal, Uv(0), Color]).unwrap();
+    let (rng, mut churn, mut history) = (&mut Rng::with_seed(12), Churn::default(), History::default());
+    let (mut bender, mut bytes) = (CpuBender::new(layout.clone()), Vec::new());
+    // The bend that each target was last given to.
+    let mut owners: Vec<BendId> = Vec::new();
+    for _ in 0..400 {
+        (0..rng.u8(0..16)).for_each(|_| churn.change(rng));
+        let set = &churn.set;
+        for bend in set.bends() {
+            if !owners.contains(&bend) {
+                let slot = owners.iter().position(|&owner| set.bend(owner).is_err()).unwrap_or(owners.len());
+                owners.resize(owners.len().max(slot + 1), bend);
+                owners[slot] = bend;
+                bender.set_target(set, bend, slot * TARGET_BYTES..(slot + 1) * TARGET_BYTES).unwrap();
+            }
+        }
+        bytes.resize(owners.len() * TARGET_BYTES, 0xAB);
+        bender.update(set, &mut bytes).unwrap();
+        for (&bend, target) in owners.iter().zip(bytes.chunks(TARGET_BYTES)) {
+            let Ok(vertices) = set.vertex_count(bend) else { continue };
+            let written = &target[..vertices as usize * layout.stride() as usize];
+            assert_matches_reference(set, bend, &layout, written);
+            history.check(set, bend, &layout, written);
+        }
+    }
+    history.assert_saw_every_case();
 }
 
 #[test]

@@ -6,8 +6,10 @@ macro_rules! mount {
     ($module:ident, $bytes_of:expr) => {
         mod bender;
         mod churn;
+        mod draws;
         mod pool;
         pub mod rig;
+        mod timestamps;
 
         use splinebend::$module::{Bender, Pool, wgpu};
 

@@ -11,6 +11,7 @@ mod fills;
 mod large;
 mod meshes;
 mod modelling;
+mod origins;
 mod queries;
 mod readback;
 mod slicing;

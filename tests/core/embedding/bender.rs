@@ -1,6 +1,6 @@
 //! Writing into buffers that the caller owns.
 
-use splinebend::{Attribute, Bend, BendId, BendSet, Error, SplineId, VertexLayout};
+use splinebend::{Attribute, Bend, BendId, BendSet, Error, SplineId, Stats, VertexLayout};
 
 use super::rig::Rig;
 use super::{Bender, wgpu};
@@ -92,4 +92,75 @@ fn a_bad_target_is_refused_and_leaves_all_usable() {
 fn a_device_without_compute_is_refused() {
     let rig = Rig::with_limits(|limits| *limits = wgpu::Limits::downlevel_webgl2_defaults());
     assert!(matches!(Bender::new(&rig.device, VertexLayout::default()), Err(Error::NoCompute { .. })));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn invalidating_recovers_from_a_dropped_encoder() {
+    let (rig, layout, (set, _, bend)) = (Rig::new(), carried::layout(), scene());
+    let size = 600 * u64::from(layout.stride());
+    let (buffer, mut bender) = (rig.target(size), Bender::new(&rig.device, layout.clone()).unwrap());
+    bender.set_target(&set, bend, &buffer, 0..size).unwrap();
+    // The mesh's upload is lost with it.
+    bender.update(&set, &mut rig.encoder()).unwrap();
+    assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)), Ok(Stats::default()));
+
+    bender.invalidate();
+    assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)).unwrap().bends, 1);
+    assert_matches_reference(&set, bend, &layout, &rig.read(&buffer, 0..size));
+    assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)), Ok(Stats::default()));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn a_bend_whose_target_is_removed_is_left_alone() {
+    let (rig, layout, (mut set, spline, removed)) = (Rig::new(), VertexLayout::default(), scene());
+    let kept = set.add_bend(set.mesh_of(removed).unwrap(), spline, Bend::default()).unwrap();
+    let (buffer, mut bender) = (rig.target(28_800), Bender::new(&rig.device, layout.clone()).unwrap());
+    bender.set_target(&set, removed, &buffer, 0..14_400).unwrap();
+    bender.set_target(&set, kept, &buffer, 14_400..28_800).unwrap();
+    assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)).unwrap().bends, 2);
+    let before = rig.read(&buffer, 0..14_400);
+
+    // Once with a change that is not yet written, and once with no target left to remove.
+    for length in [9.0, 7.0] {
+        *set.spline_mut(spline).unwrap() = line(length);
+        bender.remove_target(removed);
+        assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)).unwrap().bends, 1);
+        assert!(rig.read(&buffer, 0..14_400) == before);
+        assert_matches_reference(&set, kept, &layout, &rig.read(&buffer, 14_400..28_800));
+    }
+
+    bender.set_target(&set, removed, &buffer, 0..14_400).unwrap();
+    assert_eq!(rig.submit(|encoder| bender.update(&set, encoder)).unwrap().bends, 1);
+    assert_matches_reference(&set, removed, &layout, &rig.read(&buffer, 0..14_400));
+}
+
+/// Brings the one bend of a set up to date, and returns its vertices.
+fn follower(rig: &Rig, layout: VertexLayout) -> impl FnMut(&BendSet, BendId) -> Vec<u8> {
+    let stride = u64::from(layout.stride());
+    let (buffer, mut bender) = (rig.target(1 << 19), Bender::new(&rig.device, layout).unwrap());
+    move |set, bend| {
+        bender.set_target(set, bend, &buffer, 0..buffer.size()).unwrap();
+        rig.submit(|encoder| bender.update(set, encoder)).unwrap();
+        rig.read(&buffer, 0..stride * set.vertex_count(bend).unwrap())
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn previous_positions_lag_by_one_update() {
+    motion::check(follower(&Rig::new(), motion::layout()));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn a_new_mesh_or_origin_shows_no_motion() {
+    motion::check_resets(follower(&Rig::new(), motion::layout()));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn uvs_and_colors_are_kept_up_to_date() {
+    carried::check(follower(&Rig::new(), carried::layout()));
 }

@@ -94,15 +94,31 @@ fn a_rope_grows_from_nothing_and_shrinks_again() {
     }
 }
 
+/// Brings a set up to date, and returns the vertices of one bend.
+fn follower(rig: &Rig, layout: VertexLayout) -> impl FnMut(&BendSet, BendId) -> Vec<u8> {
+    let mut pool = rig.pool(&layout);
+    move |set, bend| {
+        rig.update(&mut pool, set);
+        rig.vertices(&pool, bend)
+    }
+}
+
 #[test]
 #[ignore = "needs a GPU adapter: run scripts/test"]
 fn previous_positions_lag_by_one_update() {
-    let rig = Rig::new();
-    let mut pool = rig.pool(&motion::layout());
-    motion::check(|set, bend| {
-        rig.update(&mut pool, set);
-        rig.vertices(&pool, bend)
-    });
+    motion::check(follower(&Rig::new(), motion::layout()));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn a_new_mesh_or_origin_shows_no_motion() {
+    motion::check_resets(follower(&Rig::new(), motion::layout()));
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn uvs_and_colors_are_kept_up_to_date() {
+    carried::check(follower(&Rig::new(), carried::layout()));
 }
 
 #[test]

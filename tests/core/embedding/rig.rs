@@ -21,13 +21,17 @@ impl Rig {
     }
 
     pub fn with_limits(change: impl FnOnce(&mut wgpu::Limits)) -> Self {
+        Self::with(wgpu::Features::empty(), change)
+    }
+
+    pub fn with(required_features: wgpu::Features, change: impl FnOnce(&mut wgpu::Limits)) -> Self {
         let _turn = GPU_TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
         let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
         let mut required_limits = wgpu::Limits::downlevel_defaults();
         required_limits.max_compute_invocations_per_workgroup = 128;
         change(&mut required_limits);
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
         Self { device, queue, _turn }
     }

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+pub mod carried;
 pub mod churn;
 pub mod history;
 pub mod motion;

@@ -2,7 +2,7 @@
 
 use splinebend::{Attribute, Bend, BendId, BendSet, Fill, VertexLayout};
 
-use super::{attribute, line, tube};
+use super::{assert_matches_reference, attribute, line, tube};
 
 pub fn layout() -> VertexLayout {
     VertexLayout::packed(&[Attribute::PreviousPosition, Attribute::Position]).unwrap()
@@ -36,4 +36,37 @@ pub fn check(mut update: impl FnMut(&BendSet, BendId) -> Vec<u8>) {
         assert_eq!(resized.len(), 12 * copies);
         assert_eq!(previous, resized, "a change of copies makes a spike");
     }
+}
+
+/// A new mesh or origin shows no motion, though the vertices stay as many and the spline moves too.
+pub fn check_resets(mut update: impl FnMut(&BendSet, BendId) -> Vec<u8>) {
+    let mut set = BendSet::new();
+    let (mesh, spline) = (set.add_mesh(tube(3, 4, 1.0, 0.5)), set.add_spline(line(3.0)));
+    let bend = set.add_bend(mesh, spline, Bend::default()).unwrap();
+    let (mut height, mut last) = (0.0, Vec::new());
+    let mut frame = |set: &mut BendSet, is_reset: bool| {
+        height += 0.1;
+        set.spline_mut(spline).unwrap().set_position(1, [3.0, height, 0.0]).unwrap();
+        let bytes = update(set, bend);
+        assert_matches_reference(set, bend, &layout(), &bytes);
+        let [previous, now] = [Attribute::PreviousPosition, Attribute::Position]
+            .map(|name| attribute::<3>(&bytes, &layout(), name));
+        assert_ne!(now, last);
+        assert_eq!(&previous, if is_reset { &now } else { &last }, "at a height of {height}");
+        last = now;
+    };
+
+    frame(&mut set, true);
+    frame(&mut set, false);
+    set.set_mesh(mesh, tube(3, 4, 1.0, 0.25)).unwrap();
+    frame(&mut set, true);
+    frame(&mut set, false);
+    for settings in [[5.0, 0.0, 0.0], [5.0, 0.0, 1.0]].map(|origin| Bend::default().with_origin(origin)) {
+        set.set_bend(bend, settings).unwrap();
+        frame(&mut set, true);
+        set.set_bend(bend, settings.with_start(0.5)).unwrap();
+        frame(&mut set, false);
+    }
+    set.set_bend(bend, Bend::default()).unwrap();
+    frame(&mut set, true);
 }
