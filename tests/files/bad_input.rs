@@ -1,16 +1,9 @@
 //! Bad scenes and bad usage: a message with the item and the remedy, and no output.
 
-use serde_json::{Value, json};
+use serde_json::json;
 use splinebend::io::{ErrorKind, ReadOptions, Scene};
 
-use crate::support::{Folder, scene_of};
-
-/// The usual scene, with more keys in the object at a JSON pointer.
-fn scene_with(pointer: &str, keys: Value) -> Value {
-    let mut scene = scene_of("vase.glb");
-    scene.pointer_mut(pointer).unwrap().as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
-    scene
-}
+use crate::support::{Folder, scene_of, scene_with};
 
 #[track_caller]
 fn assert_refused(text: &str, phrases: &[&str]) {

@@ -58,13 +58,13 @@ impl Gltf {
         )
     }
 
-    fn set_floats(&mut self, name: &str, values: &[f32]) {
+    pub fn set_floats(&mut self, name: &str, values: &[f32]) {
         let accessor =
             self.accessor(bytemuck::cast_slice(values), 5126, &format!("VEC{}", values.len() / 4), 4);
         self.primitive()["attributes"][name] = accessor.into();
     }
 
-    fn set_indices(&mut self, mode: u32, indices: &[u8]) {
+    pub fn set_indices(&mut self, mode: u32, indices: &[u8]) {
         let accessor = self.accessor(indices, 5121, "SCALAR", indices.len());
         (self.primitive()["indices"], self.primitive()["mode"]) = (accessor.into(), mode.into());
     }

@@ -8,9 +8,11 @@ mod csv;
 mod desktop;
 #[cfg(all(feature = "editor", target_os = "linux"))]
 mod editor;
+mod error_kinds;
 mod fbx;
 mod glb;
 mod gltf;
+mod limits;
 mod manual;
 mod modelling;
 mod obj;

@@ -25,6 +25,13 @@ pub fn scene_of(file: &str) -> Value {
     })
 }
 
+/// The scene of `vase.glb`, with more keys in the object at a JSON pointer.
+pub fn scene_with(pointer: &str, keys: Value) -> Value {
+    let mut scene = scene_of("vase.glb");
+    scene.pointer_mut(pointer).unwrap().as_object_mut().unwrap().extend(keys.as_object().unwrap().clone());
+    scene
+}
+
 /// A small image of one colour, in the format of an extension.
 pub fn image_of(color: [u8; 3], extension: &str) -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
