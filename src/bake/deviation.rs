@@ -69,6 +69,11 @@ impl Worst {
         })
     }
 
+    /// Infinite if there are fewer `values` than `vertices`, a fault that both sides may share.
+    fn or_missing(self, values: usize, vertices: usize) -> Self {
+        if values < vertices { Self { error: f64::INFINITY, vertex: values, ..self } } else { self }
+    }
+
     fn is_within_tolerance(&self) -> bool {
         self.error <= self.tolerance
     }
@@ -179,7 +184,7 @@ impl Baked {
                     *position = position.worse(Worst::of(errors, position.tolerance));
                 }
                 Attribute::Normal => *normal = self.worst_normal(read(layout, attribute, bytes)),
-                Attribute::Tangent if self.tangents.is_empty() => {
+                Attribute::Tangent if !self.wants_tangents() => {
                     let errors = read(layout, attribute, bytes).map(|found| tangent_angle(found, found));
                     *tangent = Worst::of(errors, tangent.tolerance);
                 }
@@ -214,10 +219,12 @@ impl Baked {
     fn worst_normal(&self, found: impl Iterator<Item = [f32; 3]>) -> Worst {
         let error = |expected: [f32; 3], found: [f32; 3]| angle(expected.into(), found.into());
         Worst::between(self.normals.iter().copied(), found, ANGLE_DEGREES.to_radians(), error)
+            .or_missing(self.normals.len(), self.positions.len())
     }
 
     fn worst_tangent(&self, found: impl Iterator<Item = [f32; 4]>) -> Worst {
         Worst::between(self.tangents.iter().copied(), found, ANGLE_DEGREES.to_radians(), tangent_angle)
+            .or_missing(self.tangents.len(), if self.wants_tangents() { self.positions.len() } else { 0 })
     }
 
     /// Against [`uvs`](Self::uvs), whose other coordinate is the mesh's and must be exact.
@@ -225,10 +232,12 @@ impl Baked {
         let (along, across) = (self.uv_axis as usize, 1 - self.uv_axis as usize);
         let sizes = self.uvs.iter().map(|uv| f64::from(uv[along]).abs()).filter(|size| size.is_finite());
         let tolerance = DISTANCE_UV_SHARE * sizes.fold(0.0, f64::max);
-        Worst::between(self.uvs.iter().copied(), found, tolerance, |expected, found| {
+        let error = |expected: [f32; 2], found: [f32; 2]| {
             let is_exact_across = difference(expected[across], found[across]) == 0.0;
             if is_exact_across { difference(expected[along], found[along]) } else { f64::INFINITY }
-        })
+        };
+        Worst::between(self.uvs.iter().copied(), found, tolerance, error)
+            .or_missing(self.uvs.len(), if self.has_uvs { self.positions.len() } else { 0 })
     }
 
     /// One of the mesh's UV sets; empty if it lacks that set.

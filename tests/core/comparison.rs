@@ -92,6 +92,17 @@ fn a_missing_short_extra_or_wrong_attribute_fails() {
 }
 
 #[test]
+fn an_attribute_that_both_results_lack_fails() {
+    let mut bad = baked(full_data(), distance_bend(UvAxis::U));
+    bad.normals.clear();
+    bad.tangents.truncate(SPOILT);
+    bad.uvs.clear();
+    assert_blames(bad.compare(&bad), |deviation| deviation.normal, 0);
+    assert_blames(bad.compare(&bad), |deviation| deviation.tangent, SPOILT);
+    assert_blames(bad.compare(&bad), |deviation| deviation.uv, 0);
+}
+
+#[test]
 fn what_comes_from_the_mesh_is_compared() {
     let good = baked(full_data(), plain_bend());
     let check = |spoil: &dyn Fn(&mut MeshData), field: Field, vertex: usize| {
