@@ -1,6 +1,7 @@
 //! The library, through its public API. One binary, so that there is one link.
 
 mod accuracy;
+mod api;
 mod bad_input;
 mod closed_forms;
 mod comparison;
