@@ -19,6 +19,9 @@ jobs:
         script: [.ci/run, integrations/bevy/test, integrations/web/test]
     steps:
       - uses: actions/checkout@v4
+        with:
+          # scripts/check-api compares with the release, which is in the history.
+          fetch-depth: 0
       # A fixed version, so that a new lint cannot fail a change that has nothing to do with it.
       - run: rustup toolchain install 1.95 --profile default && rustup default 1.95
       - run: ${{ matrix.script }}
