@@ -2,11 +2,13 @@
 
 use std::time::Instant;
 
-use splinebend::VertexLayout;
 use splinebend::wgpu_30::{Pool, open_device, wgpu};
 
-use crate::scenes::{Animation, Scene};
-use crate::{Contender, micros_since};
+use crate::animation::Animation;
+#[allow(unused_imports, reason = "only an older commit needs it")]
+use crate::older::SetParallel;
+use crate::scenes::Scene;
+use crate::turns::{Contender, micros_since};
 
 const COPY_SHADER: &str = "
 @group(0) @binding(0) var<storage, read> source: array<u32>;
@@ -55,10 +57,11 @@ impl Gpu {
         format!("{} ({}, {}): {kind}, timed by {clock}", info.name, info.backend, info.driver_info)
     }
 
-    /// Measures `gpu_host` and `gpu_kernel`.
-    pub fn bender<'a>(&'a self, scene: &Scene) -> Contender<'a> {
+    /// Measures the CPU's share of a frame as `column`, and the GPU's as `gpu_kernel`.
+    pub fn bender<'a>(&'a self, scene: &Scene, column: &'static str, parallel: bool) -> Contender<'a> {
         let (mut animation, mut pool) =
-            (Animation::new(scene), Pool::new(&self.device, VertexLayout::default()).unwrap());
+            (Animation::new(scene), Pool::new(&self.device, scene.layout()).unwrap());
+        pool.set_parallel(parallel);
         pool.set_timestamp_writes(self.timestamp_writes());
         Box::new(move |report| {
             let start = Instant::now();
@@ -66,7 +69,7 @@ impl Gpu {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let stats = pool.update(&animation.set, &mut encoder).unwrap();
             let commands = encoder.finish();
-            report("gpu_host", micros_since(start));
+            report(column, micros_since(start));
             report("samples", stats.samples as f64);
             report("gpu_kernel", self.run(commands));
         })
@@ -85,8 +88,10 @@ impl Gpu {
         });
         // In parts that fit any device's storage binding.
         const PART: usize = 1 << 22;
+        // The shader takes a vertex to be 24 bytes.
+        let total = scene.bytes() / 24;
         let part = |start: usize| {
-            let vertices = PART.min(scene.vertices() - start);
+            let vertices = PART.min(total - start);
             let buffers = [(); 2].map(|()| self.buffer(24 * vertices as u64, wgpu::BufferUsages::STORAGE));
             let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
                 binding,
@@ -99,7 +104,7 @@ impl Gpu {
             };
             (self.device.create_bind_group(&descriptor), vertices.div_ceil(256) as u32)
         };
-        let parts: Vec<_> = (0..scene.vertices()).step_by(PART).map(part).collect();
+        let parts: Vec<_> = (0..total).step_by(PART).map(part).collect();
         Box::new(move |report| {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
