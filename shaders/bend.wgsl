@@ -1,7 +1,8 @@
-// Bends source vertices by curve samples that the CPU has built, and writes a vertex buffer.
+// The pipeline's last stage: deforms source vertices by the samples that the CPU has built, and writes a
+// vertex buffer.
 //
 // Each workgroup does one job, so no thread has to search for its bend. A test checks these structs
-// and constants against their Rust twins in src/gpu/job.rs and src/bend/sample.rs.
+// and constants against their Rust twins in src/gpu/job.rs and src/pipeline/records.rs.
 
 const WORKGROUP_SIZE: u32 = 64;
 
@@ -17,7 +18,7 @@ const DISTANCE_V: u32 = 64; // or its V
 // A blended index word is `cell << CELL_BITS | group within the cell`.
 const CELL_BITS: u32 = 5;
 // A smaller scale is a zero that stands for its limit: it shades the vertex but does not move it.
-const COLLAPSED: f32 = 1e-12;
+const COLLAPSED_SCALE: f32 = 1e-12;
 
 // The output's layout, in words. Code for an ABSENT attribute is compiled away.
 const ABSENT: u32 = 0xffff;
@@ -138,7 +139,7 @@ fn blend(own: Sample, next: Sample, weight: f32) -> Sample {
     return blended;
 }
 
-fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared: bool) {
+fn deform_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared: bool) {
     let word = read_word(source, SAMPLE_INDEX_PLANE);
     var plane = FIXED_PLANES;
     var pair = vec2u(base + word);
@@ -155,7 +156,7 @@ fn bend_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared: b
 
     // Scale, then roll and rotate, then translate.
     let across = vec3f(0, read_float(source, Y_PLANE), read_float(source, Z_PLANE));
-    let scale = select(sample.scale, vec2f(), abs(sample.scale) < vec2f(COLLAPSED));
+    let scale = select(sample.scale, vec2f(), abs(sample.scale) < vec2f(COLLAPSED_SCALE));
     let offset = across * vec3f(0, scale.yx);
     var mitred = offset.yz;
     var climb = 0.0;
@@ -209,7 +210,7 @@ fn keep_position(vertex: u32) {
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
-fn bend(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
+fn deform(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
     let job = jobs[workgroup.x];
     let per_element = 1 / f32(job.elements);
     for (var i = thread; i < job.count; i += WORKGROUP_SIZE) {
@@ -228,9 +229,9 @@ fn bend(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index
         if (job.flags & SETTLED) == 0 {
             // Two calls, so that each is compiled for its case. One branch inside costs a software adapter 5%.
             if (job.flags & SHEARED) != 0 {
-                bend_vertex(source, base, vertex, job.flags, true);
+                deform_vertex(source, base, vertex, job.flags, true);
             } else {
-                bend_vertex(source, base, vertex, job.flags, false);
+                deform_vertex(source, base, vertex, job.flags, false);
             }
         }
     }

@@ -5,7 +5,8 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What was wrong with a call. The message names the item and the remedy.
 ///
-/// A call that fails records nothing, and changes nothing unless the device has failed.
+/// A call that fails records nothing, writes no vertex, and leaves the set as it was. A follower whose
+/// update is refused still lets go of the bends and meshes that have left the set or been replaced.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
@@ -24,6 +25,13 @@ pub enum Error {
     #[error("there is no node {index}; this spline's {count} nodes are numbered from 0")]
     #[non_exhaustive]
     NoSuchNode { index: usize, count: usize },
+
+    /// A spline was not given one position for each node.
+    #[error(
+        "{count} positions were given for {nodes} nodes; give one for each, or insert or remove nodes first"
+    )]
+    #[non_exhaustive]
+    PositionCount { count: usize, nodes: usize },
 
     /// A mesh has no vertices.
     #[error("the mesh has no vertices; give it at least one position")]
@@ -158,4 +166,20 @@ pub(crate) fn check_magnitude(values: &[f64], limit: f64, item: impl FnOnce() ->
 #[inline]
 pub(crate) fn check_size(item: &'static str, needed: u64, limit: u64, remedy: &'static str) -> Result<()> {
     if needed <= limit { Ok(()) } else { Err(Error::TooLarge { item, needed, limit, remedy }) }
+}
+
+/// Checks that a distance is positive, and no more than a coordinate may be.
+pub(crate) fn check_distance(item: &str, value: f64) -> Result<()> {
+    if value > 0.0 && value <= MAX_COORDINATE {
+        Ok(())
+    } else {
+        Err(Error::invalid_number(item, value, "a positive distance"))
+    }
+}
+
+/// Checks that a target of `available` bytes holds some vertices.
+#[inline]
+pub(crate) fn check_target_holds(available: u64, vertices: u32, stride: u32) -> Result<()> {
+    let needed = u64::from(vertices) * u64::from(stride);
+    if needed <= available { Ok(()) } else { Err(Error::TargetTooSmall { needed, available }) }
 }

@@ -61,7 +61,7 @@
 //! |---|---|
 //! | `wgpu-29`, `wgpu-30`, `wgpu-31` | the module of that name, for embedding |
 //! | `headless` | [`Backend::Gpu`], on wgpu 30 |
-//! | `rayon` | threads for the CPU path |
+//! | `rayon` | threads, for the CPU path and for building the GPU's samples |
 //! | `io` | the `io` module: scene files, glTF, OBJ, CSV and Godot curves |
 //! | `fbx`, `meshopt`, `svg`, `textures`, `unity` | more formats for `io` |
 //! | `cli` (default) | the `splinebend` command, and all of the above but wgpu 29 and 31 |
@@ -70,24 +70,28 @@
 // Every public type leaves room to grow.
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, missing_debug_implementations)]
 
+mod analysis;
 mod bake;
 mod bend;
-mod cache;
 mod cpu;
 mod error;
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 mod gpu;
 #[cfg(feature = "io")]
 pub mod io;
-mod lanes;
+mod layout;
 mod mesh;
+mod pipeline;
+mod precision;
+mod query;
+mod reference;
+mod set;
+mod simd;
 mod spline;
 
+pub use analysis::{Bounds, Warning, WarningKind};
 pub use bake::{Backend, Baked, Baker, Batch, Deviation, Worst, bake};
-pub use bend::{
-    Attribute, Bend, BendId, BendSet, Bounds, DistanceUv, Fill, MeshId, Order, Scatter, SplineId, Stats,
-    Tiling, UvAxis, VertexLayout, Warning, WarningKind,
-};
+pub use bend::{Bend, DistanceUv, Fill, Order, Scatter, Tiling, UvAxis};
 pub use cpu::CpuBender;
 pub use error::{Error, Result};
 #[cfg(feature = "wgpu-29")]
@@ -96,8 +100,11 @@ pub use gpu::versions::wgpu_29;
 pub use gpu::versions::wgpu_30;
 #[cfg(feature = "wgpu-31")]
 pub use gpu::versions::wgpu_31;
+pub use layout::{Attribute, VertexLayout};
 pub use mesh::{Axis, Mesh, MeshData, MeshOptions, Primitive, Profile, ProfilePoint};
-pub use spline::{Compat, Frame, Node, Spline, SplineOptions, Station};
+pub use query::Station;
+pub use set::{BendId, BendSet, MeshId, SplineId, Stats};
+pub use spline::{Compat, Frame, Node, Spline, SplineOptions};
 
 /// Makes the manual's snippets doctests.
 #[cfg(all(doctest, feature = "headless"))]

@@ -1,8 +1,12 @@
 //! A bent mesh in memory.
 
-use crate::bend::{Attribute, BendSet, BendView, FEWER_VERTICES, UvAxis, VertexLayout};
+use super::passes::baked_bends;
+use crate::bend::{BendInputs, FEWER_VERTICES, UvAxis};
 use crate::error::{Error, Result, check_size};
+use crate::layout::{Attribute, VertexLayout};
 use crate::mesh::{Mesh, MeshData, Primitive};
+use crate::pipeline::Threads;
+use crate::set::BendSet;
 
 /// The most vertices that one call keeps in memory: 4 GB of them, with tangents.
 const MAX_BAKED_VERTICES: u64 = 100_000_000;
@@ -34,25 +38,30 @@ pub struct Baked {
 impl Baked {
     /// An empty result for each bend of the set. Refuses before allocating if they are too large.
     pub(super) fn with_room_for(set: &BendSet) -> Result<Vec<Self>> {
-        let views = set.bends().map(|bend| set.baked_view(bend)).collect::<Result<Vec<_>>>()?;
-        let total = views.iter().fold(0, |total, view| view.vertex_count().saturating_add(total));
+        // Each result has its spline's length, so all are measured, and together.
+        set.measure_splines(
+            &mut set.bends().map(|bend| set.changes().uses(bend.0.slot).spline).collect(),
+            Threads::default(),
+        );
+        let bends: Vec<_> = baked_bends(set).map(|(_, inputs)| inputs).collect();
+        let total = bends.iter().fold(0, |total, inputs| inputs.vertex_count().saturating_add(total));
         check_size("the number of baked vertices", total, MAX_BAKED_VERTICES, FEWER_VERTICES)?;
-        let empty = |view: &BendView| {
-            let count = view.vertex_count() as usize;
+        let empty = |inputs: &BendInputs| {
+            let count = inputs.vertex_count() as usize;
             Ok(Self {
-                origin: view.origin.to_array(),
-                copies: count / view.mesh.vertex_count(),
+                origin: inputs.origin().to_array(),
+                copies: count / inputs.mesh.vertex_count(),
                 positions: with_capacity(count)?,
                 normals: with_capacity(count)?,
-                tangents: with_capacity(if view.mesh.data().tangents.is_empty() { 0 } else { count })?,
-                uvs: with_capacity(if view.bend.uv.is_some() { count } else { 0 })?,
-                has_uvs: view.bend.uv.is_some(),
-                uv_axis: view.bend.uv.map(|uv| uv.axis).unwrap_or_default(),
-                mesh: view.mesh.clone(),
-                spline_length: view.track.length,
+                tangents: with_capacity(if inputs.mesh.data().tangents.is_empty() { 0 } else { count })?,
+                uvs: with_capacity(if inputs.bend.uv.is_some() { count } else { 0 })?,
+                has_uvs: inputs.bend.uv.is_some(),
+                uv_axis: inputs.bend.uv.map(|uv| uv.axis).unwrap_or_default(),
+                mesh: inputs.mesh.clone(),
+                spline_length: inputs.spline.length(),
             })
         };
-        views.iter().map(empty).collect()
+        bends.iter().map(empty).collect()
     }
 
     pub(super) fn wants_tangents(&self) -> bool {

@@ -1,8 +1,10 @@
 //! Gathering a stream's batches into whole results.
 
-use super::{Baked, Batch};
-use crate::bend::{Attribute, BendId, BendSet, VertexLayout};
+use super::baked::Baked;
+use super::passes::Batch;
 use crate::error::Result;
+use crate::layout::{Attribute, VertexLayout};
+use crate::set::{BendId, BendSet};
 
 pub(super) struct Collector {
     layout: VertexLayout,

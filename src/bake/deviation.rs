@@ -5,18 +5,12 @@ use std::fmt;
 use glam::{DVec3, Vec3, Vec4};
 
 use super::baked::{Baked, read};
-use crate::bend::{Attribute, VertexLayout};
+use crate::layout::{Attribute, VertexLayout};
+use crate::precision::{ANGLE_DEGREES, POSITION_PER_DIAGONAL, POSITION_PER_LENGTH, UNIT_LENGTH};
 
-/// The promised accuracy of positions: the larger of these shares of the result's diagonal and of
-/// the spline's length.
-const DIAGONAL_SHARE: f64 = 5e-5;
-const LENGTH_SHARE: f64 = 5e-7;
-/// The promised accuracy of normals and tangents.
-const ANGLE_DEGREES: f64 = 0.25;
-const UNIT_LENGTH: f64 = 5e-4;
-/// The promised accuracy of a UV that follows distance, as a share of the largest in the result. A
+/// The promised accuracy of a UV that follows distance, as a fraction of the largest in the result. A
 /// scan blends two such values in f32, and the roundings of that add up to 9 × 2⁻²⁴ at most.
-const DISTANCE_UV_SHARE: f64 = 1e-6;
+const DISTANCE_UV_FRACTION: f64 = 1e-6;
 
 /// What a layout's attribute holds if the mesh lacks it.
 const ABSENT_UV: [f32; 2] = [0.0; 2];
@@ -210,7 +204,7 @@ impl Baked {
         let finite = self.positions.iter().map(|&at| Vec3::from(at).as_dvec3()).filter(|at| at.is_finite());
         let corners = finite.map(|at| (at, at)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
         let diagonal = corners.map_or(0.0, |(min, max)| min.distance(max));
-        let tolerance = (DIAGONAL_SHARE * diagonal).max(LENGTH_SHARE * self.spline_length);
+        let tolerance = (POSITION_PER_DIAGONAL * diagonal).max(POSITION_PER_LENGTH * self.spline_length);
         let shift = DVec3::from(origin) - DVec3::from(self.origin);
         let error = |expected, found| distance(expected, found, shift);
         Worst::between(self.positions.iter().copied(), found, tolerance, error)
@@ -231,7 +225,7 @@ impl Baked {
     fn worst_distance_uv(&self, found: impl Iterator<Item = [f32; 2]>) -> Worst {
         let (along, across) = (self.uv_axis as usize, 1 - self.uv_axis as usize);
         let sizes = self.uvs.iter().map(|uv| f64::from(uv[along]).abs()).filter(|size| size.is_finite());
-        let tolerance = DISTANCE_UV_SHARE * sizes.fold(0.0, f64::max);
+        let tolerance = DISTANCE_UV_FRACTION * sizes.fold(0.0, f64::max);
         let error = |expected: [f32; 2], found: [f32; 2]| {
             let is_exact_across = difference(expected[across], found[across]) == 0.0;
             if is_exact_across { difference(expected[along], found[along]) } else { f64::INFINITY }

@@ -4,15 +4,16 @@ use std::sync::Arc;
 
 use futures_channel::oneshot;
 
-use super::Batch;
-use super::parts::{Part, Parts};
-use super::poller::Poller;
-use crate::bend::{BendSet, VertexLayout, Write};
+use super::passes::{Batch, Portion, baked_bends, passes};
+use super::poller::{Poller, failed};
 use crate::error::{Error, Result};
 use crate::gpu::open::request_device;
 use crate::gpu::versions::wgpu_30::driver::{WgpuDriver, recorder};
 use crate::gpu::versions::wgpu_30::wgpu;
-use crate::gpu::{self, BufferKind, Driver, Recorder};
+use crate::gpu::{BufferKind, Driver, Recorder, VertexWork};
+use crate::layout::VertexLayout;
+use crate::pipeline::Write;
+use crate::set::BendSet;
 
 /// Bytes of output in one pass at most.
 const PASS_BYTES: u64 = 32 << 20;
@@ -76,29 +77,18 @@ impl Gpu {
         mut receive: impl FnMut(Batch) -> Result<(), E>,
     ) -> Result<(), E> {
         let stride = u64::from(recorder.stride);
-        let total = set
-            .bends()
-            .try_fold(0, |total, bend| set.vertex_count(bend).map(|count| count.saturating_add(total)))?;
+        let mut total = 0_u64;
+        for (_, bend) in baked_bends(set) {
+            recorder.check(bend, bend.copies().try_into().unwrap_or(u32::MAX))?;
+            total = total.saturating_add(bend.vertex_count());
+        }
         let most = total.min(PASS_BYTES.min(recorder.limits.buffer_bytes) / stride).max(1);
         let buffers = self.checked(|| Ok(self.create_buffers(&recorder.driver, most * stride))).await?;
 
-        let (mut parts, mut room) = (Vec::new(), most as usize);
-        for bend in set.bends() {
-            for part in Parts::new(set, bend, most as usize)? {
-                if part.len() > room {
-                    self.run_pass(recorder, set, &parts, &buffers, &mut receive).await?;
-                    parts.clear();
-                    room = most as usize;
-                }
-                room -= part.len();
-                parts.push(part);
-            }
+        for pass in passes(set, most as usize)? {
+            self.run_pass(recorder, set, &pass, &buffers, &mut receive).await?;
         }
-        if parts.is_empty() {
-            Ok(())
-        } else {
-            self.run_pass(recorder, set, &parts, &buffers, &mut receive).await
-        }
+        Ok(())
     }
 
     fn create_buffers(&self, driver: &WgpuDriver, size: u64) -> Buffers {
@@ -111,18 +101,18 @@ impl Gpu {
         Buffers { output: driver.create_buffer(BufferKind::Vertices, size), readback }
     }
 
-    /// Bends the parts, waits to read them back, and hands each to `receive`.
+    /// Bends the portions, waits to read them back, and hands each to `receive`.
     async fn run_pass<E: From<Error>>(
         &self,
         recorder: &mut Recorder<WgpuDriver>,
         set: &BendSet,
-        parts: &[Part<'_>],
+        pass: &[Portion<'_>],
         buffers: &Buffers,
         receive: &mut impl FnMut(Batch) -> Result<(), E>,
     ) -> Result<(), E> {
         let (readback, (sender, mapped)) = (&buffers.readback, oneshot::channel());
         let submit = || {
-            let size = self.submit(recorder, set, parts, buffers)?;
+            let size = self.submit(recorder, set, pass, buffers)?;
             readback.map_async(wgpu::MapMode::Read, ..size, |result| drop(sender.send(result)));
             Ok(size)
         };
@@ -131,42 +121,36 @@ impl Gpu {
         mapped.await.map_err(failed)?.map_err(failed)?;
 
         let view = readback.get_mapped_range(..size).map_err(failed)?;
-        let mut bytes = &view[..];
-        for part in parts {
-            let own;
-            (own, bytes) = bytes.split_at(part.len() * recorder.stride as usize);
-            receive(part.batch(own))?;
-        }
+        pass.iter().try_for_each(|portion| receive(portion.batch(&view, recorder.stride as usize)))?;
         drop(view);
         readback.unmap();
         Ok(())
     }
 
-    /// Starts bending the parts one after another into the buffers, and returns their size in bytes.
+    /// Starts bending the portions one after another into the buffers, and returns their size in bytes.
     fn submit(
         &self,
         recorder: &mut Recorder<WgpuDriver>,
         set: &BendSet,
-        parts: &[Part],
+        pass: &[Portion],
         Buffers { output, readback }: &Buffers,
     ) -> Result<u64> {
         let mut encoder = self.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         let mut offset = 0;
-        recorder.record(set, &mut encoder, |recorder| {
-            for part in parts {
-                let planned = gpu::Part {
-                    view: part.view,
-                    mesh: set.mesh_of(part.bend)?,
-                    placements: part.placements.clone(),
-                    copies: part.copies as u32,
-                    vertices: part.vertices.start as u32..part.vertices.end as u32,
-                    write: Write::Fresh,
-                };
-                recorder.add_vertices(set, planned, output, offset)?;
-                offset += part.len() as u64 * u64::from(recorder.stride);
-            }
-            Ok(())
-        })?;
+        for (bend, portion) in (0..).zip(pass) {
+            let Portion { inputs, from, copies, .. } = *portion;
+            let (mesh, vertices) = (
+                set.changes().uses(portion.bend.0.slot).mesh,
+                portion.vertices.start as u32..portion.vertices.end as u32,
+            );
+            recorder.add_vertices(
+                VertexWork { inputs, bend, mesh, from, copies, vertices, write: Write::Fresh },
+                output,
+                offset,
+            );
+            offset += portion.len() as u64 * u64::from(recorder.stride);
+        }
+        recorder.record(&mut encoder, |portion| pass[portion as usize].inputs)?;
         encoder.copy_buffer_to_buffer(output, 0, readback, 0, offset);
         self.queue.submit([encoder.finish()]);
         Ok(offset)
@@ -190,8 +174,4 @@ impl Gpu {
         }
         result
     }
-}
-
-pub(super) fn failed(reason: impl ToString) -> Error {
-    Error::DeviceFailed { reason: reason.to_string() }
 }

@@ -8,8 +8,7 @@ use std::thread::{self, JoinHandle};
 
 use futures_channel::oneshot;
 
-use super::gpu::failed;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::gpu::versions::wgpu_30::wgpu;
 
 type Reply = oneshot::Sender<Result<()>>;
@@ -55,4 +54,8 @@ impl Drop for Poller {
             drop(poller.join());
         }
     }
+}
+
+pub(super) fn failed(reason: impl ToString) -> Error {
+    Error::DeviceFailed { reason: reason.to_string() }
 }

@@ -1,59 +1,32 @@
 //! Fill modes: where each copy of a mesh goes.
 
-use super::tiling::Part;
-use super::{Bend, Fill};
-use crate::spline::{Side, Table};
+use super::options::{Bend, Fill};
+use super::placement::{Placement, stretch};
+use super::role::TileKind;
+use crate::mesh::{Mesh, span_unit};
+use crate::spline::MeasuredSpline;
 
 /// Forgives a tile that is a hair too long for its last copy to fit.
 const REPEAT_SLACK: f64 = 1e-4;
-/// Keeps the stretch of an absurdly thin mesh finite in f32.
-const MAX_STRETCH: f64 = 1e15;
-/// Variants are counted one place at a time, which with more places than this would seem to hang.
-const MAX_VARIANT_PLACES: u64 = 1 << 26;
-
-/// The distances that one copy's span covers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Placement {
-    pub from: f64,
-    pub to: f64,
-    /// The distance that stands for `to` at the very end of the span. After one lap of a closed
-    /// spline this is the lap's start, so that rounding cannot open the seam.
-    pub seam: f64,
-    /// Distance per unit of the mesh's X. Zero means that vectors are only rotated.
-    pub stretch: f64,
-    /// Its number among the interval's places, counting those that other variants or chunks fill.
-    pub place: u64,
-}
-
-impl Placement {
-    /// The distance of a place along the span. Exact at 0 and 1, so that copies meet.
-    #[inline(always)]
-    pub fn distance(&self, share: f64) -> f64 {
-        if share == 1.0 { self.seam } else { self.unwrapped_distance(share) }
-    }
-
-    /// [`distance`](Self::distance), but rising to the very end.
-    #[inline(always)]
-    pub fn unwrapped_distance(&self, share: f64) -> f64 {
-        self.from + (self.to - self.from) * share
-    }
-
-    /// At a node, a copy takes the curve that it lies on.
-    pub fn side(&self, share: f64) -> Side {
-        if share == 1.0 && self.to > self.from { Side::Before } else { Side::After }
-    }
-}
+/// Variants are counted one tile at a time, which with more tiles than this would seem to hang.
+const MAX_VARIANT_TILES: u64 = 1 << 26;
 
 /// The copies of one bend, in order.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Placements<'a> {
     bend: &'a Bend,
-    table: &'a Table,
-    mesh_length: f64,
+    mesh: &'a Mesh,
+    spline: MeasuredSpline<'a>,
     interval: Interval,
-    /// The next place, counted within `interval` and over all intervals.
-    index: u64,
-    place: u64,
+    next: Bookmark,
+}
+
+/// How far some [`Placements`] have gone, so that others can go on from there. The default is the start.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Bookmark {
+    /// The next tile, counted over all intervals, and within its own.
+    tile_index: u64,
+    in_interval: u64,
     /// The next curve to become the interval.
     curve: usize,
 }
@@ -64,38 +37,43 @@ struct Interval {
     /// What the caps leave for the tiles.
     inner: [f64; 2],
     tiles: u64,
-    /// The tiles, or the one place of a cap.
-    places: u64,
+    /// The tiles that the bend chooses from: all of them, or just one if it is a cap.
+    candidates: u64,
 }
 
 impl<'a> Placements<'a> {
     #[inline]
-    pub fn new(bend: &'a Bend, table: &'a Table, mesh_length: f64) -> Self {
-        let mut placements =
-            Self { bend, table, mesh_length, interval: Interval::default(), index: 0, place: 0, curve: 0 };
+    pub fn new(bend: &'a Bend, mesh: &'a Mesh, spline: MeasuredSpline<'a>, next: Bookmark) -> Self {
+        let mut placements = Self { bend, mesh, spline, interval: Interval::default(), next };
         if !bend.per_curve {
             let start = bend.start.unwrap_or(0.0);
-            let whole = if table.options.closed { start + table.length } else { table.length.max(start) };
+            let whole =
+                if spline.options.closed { start + spline.length() } else { spline.length().max(start) };
             placements.interval = placements.interval([start, bend.end.unwrap_or(whole)]);
-            placements.curve = table.curves.len();
+            placements.next.curve = placements.curve_count();
+        } else if next.curve > 0 {
+            placements.interval = placements.curve_interval(next.curve - 1);
         }
-        placements.skip_places(bend.role.places[0]);
+        placements.skip_tiles(bend.role.tiles[0].saturating_sub(next.tile_index));
         placements
+    }
+
+    pub fn bookmark(&self) -> Bookmark {
+        self.next
     }
 
     /// How many copies remain; `u64::MAX` if too many to count.
     #[inline]
     pub fn remaining(&self) -> u64 {
-        let (role, later) = (&self.bend.role, self.curve..self.table.curves.len());
-        let places = later
-            .map(|curve| self.curve_interval(curve).places)
-            .fold(self.interval.places - self.index, u64::saturating_add);
-        let places = places.min(role.places[1].saturating_sub(self.place));
-        match places {
-            _ if role.takes_all() => places,
-            MAX_VARIANT_PLACES.. => u64::MAX,
-            _ => (self.place..self.place + places).filter(|&place| role.takes(place, self.bend.seed)).count()
-                as u64,
+        let (role, first) = (&self.bend.role, self.next.tile_index);
+        let tiles = (self.next.curve..self.curve_count())
+            .map(|curve| self.curve_interval(curve).candidates)
+            .fold(self.left_in_interval(), u64::saturating_add);
+        let tiles = tiles.min(role.tiles[1].saturating_sub(first));
+        match tiles {
+            _ if role.takes_all() => tiles,
+            MAX_VARIANT_TILES.. => u64::MAX,
+            _ => (first..first + tiles).filter(|&tile| role.takes(tile, self.bend.seed)).count() as u64,
         }
     }
 
@@ -104,40 +82,48 @@ impl<'a> Placements<'a> {
         if !self.bend.per_curve {
             return self.interval.tiles;
         }
-        (0..self.table.curves.len())
-            .map(|curve| self.curve_interval(curve).tiles)
-            .fold(0, u64::saturating_add)
+        (0..self.curve_count()).map(|curve| self.curve_interval(curve).tiles).fold(0, u64::saturating_add)
     }
 
     /// Passes over `count` copies.
     #[inline]
     pub fn advance(&mut self, count: u64) {
         if self.bend.role.takes_all() {
-            self.skip_places(count);
+            self.skip_tiles(count);
         } else {
-            self.take(count as usize).for_each(drop);
+            self.take(usize::try_from(count).unwrap_or(usize::MAX)).for_each(drop);
         }
     }
 
     #[inline]
-    fn skip_places(&mut self, mut count: u64) {
-        self.place = self.place.saturating_add(count);
-        while count >= self.interval.places - self.index && self.curve < self.table.curves.len() {
-            count -= self.interval.places - self.index;
-            (self.interval, self.index) = (self.curve_interval(self.curve), 0);
-            self.curve += 1;
+    fn skip_tiles(&mut self, mut count: u64) {
+        self.next.tile_index = self.next.tile_index.saturating_add(count);
+        while count >= self.left_in_interval() && self.next.curve < self.curve_count() {
+            count -= self.left_in_interval();
+            (self.interval, self.next.in_interval) = (self.curve_interval(self.next.curve), 0);
+            self.next.curve += 1;
         }
-        self.index += count.min(self.interval.places - self.index);
+        self.next.in_interval += count.min(self.left_in_interval());
+    }
+
+    #[inline]
+    fn left_in_interval(&self) -> u64 {
+        self.interval.candidates - self.next.in_interval
+    }
+
+    #[inline]
+    fn curve_count(&self) -> usize {
+        self.spline.table.curves.len()
     }
 
     fn curve_interval(&self, curve: usize) -> Interval {
-        let curve = &self.table.curves[curve];
+        let curve = &self.spline.table.curves[curve];
         if curve.length() > 0.0 { self.interval(curve.distance) } else { Interval::default() }
     }
 
     #[inline]
     fn tile_length(&self) -> f64 {
-        self.bend.role.tile_length.unwrap_or(self.mesh_length)
+        self.bend.role.tile_length.unwrap_or(self.mesh.span_length())
     }
 
     #[inline]
@@ -162,7 +148,7 @@ impl<'a> Placements<'a> {
             whole,
             inner,
             tiles,
-            places: if matches!(self.bend.role.part, Part::Variant(_)) { tiles } else { 1 },
+            candidates: if matches!(self.bend.role.kind, TileKind::Variant(_)) { tiles } else { 1 },
         }
     }
 
@@ -174,7 +160,7 @@ impl<'a> Placements<'a> {
         match self.bend.fill {
             Fill::Stretch if length == 0.0 => [start, start],
             Fill::Stretch => [start, end],
-            Fill::Once => [start, start + unit(length)],
+            Fill::Once => [start, start + span_unit(length)],
             Fill::Repeat { gap } => {
                 [tile, tile + 1].map(|lengths| start + lengths as f64 * length + tile as f64 * gap)
             }
@@ -193,10 +179,10 @@ impl<'a> Placements<'a> {
         };
         let (tile, shift) = if pitch == 0.0 {
             (tile, 0.0)
-        } else if self.is_lap(end - start) {
-            (tile, self.bend.slide.rem_euclid(self.table.length))
+        } else if self.spline.is_lap(end - start) {
+            (tile, self.bend.slide.rem_euclid(self.spline.length()))
         } else {
-            // Whole steps change a tile's place, so that no tile overhangs by more than half.
+            // Whole steps change a tile's turn, so that no tile overhangs by more than half.
             let steps = (self.bend.slide / pitch).round();
             ((tile + steps.rem_euclid(tiles as f64) as u64) % tiles, self.bend.slide - steps * pitch)
         };
@@ -204,27 +190,21 @@ impl<'a> Placements<'a> {
     }
 
     #[inline]
-    fn place(&self) -> Placement {
+    fn placement(&self) -> Placement {
         let Interval { whole, inner, tiles, .. } = self.interval;
-        let ([from, to], shift) = match self.bend.role.part {
-            Part::Variant(_) if self.bend.slide == 0.0 => (self.tile(self.index), 0.0),
-            Part::Variant(_) => self.slid_tile(self.index),
-            Part::StartCap => ([whole[0], inner[0]], 0.0),
-            Part::EndCap => {
+        let ([from, to], shift) = match self.bend.role.kind {
+            TileKind::Variant(_) if self.bend.slide == 0.0 => (self.tile(self.next.in_interval), 0.0),
+            TileKind::Variant(_) => self.slid_tile(self.next.in_interval),
+            TileKind::StartCap => ([whole[0], inner[0]], 0.0),
+            TileKind::EndCap => {
                 let from = tiles.checked_sub(1).map_or(inner[0], |last| self.tile(last)[1]);
                 (if from == inner[1] { [from, whole[1]] } else { [from, from + (whole[1] - inner[1])] }, 0.0)
             }
         };
         let start = whole[0] + shift;
-        let seam = if self.is_lap(to - start) { start } else { to };
-        let stretch =
-            if self.table.options.compat.is_some() { 0.0 } else { stretch(to - from, self.mesh_length) };
-        Placement { from, to, seam, stretch, place: self.place }
-    }
-
-    #[inline]
-    fn is_lap(&self, length: f64) -> bool {
-        self.table.options.closed && (length - self.table.length).abs() < 1.5e-7 * self.table.length
+        let seam = if self.spline.is_lap(to - start) { start } else { to };
+        let stretch = if self.spline.options.compat.is_some() { 0.0 } else { stretch(to - from, self.mesh) };
+        Placement { from, to, seam, stretch, tile_index: self.next.tile_index }
     }
 }
 
@@ -233,24 +213,14 @@ impl Iterator for Placements<'_> {
 
     #[inline]
     fn next(&mut self) -> Option<Placement> {
-        while self.index < self.interval.places && self.place < self.bend.role.places[1] {
-            let placement = self.bend.role.takes(self.place, self.bend.seed).then(|| self.place());
-            self.skip_places(1);
+        while self.left_in_interval() > 0 && self.next.tile_index < self.bend.role.tiles[1] {
+            let placement =
+                self.bend.role.takes(self.next.tile_index, self.bend.seed).then(|| self.placement());
+            self.skip_tiles(1);
             if placement.is_some() {
                 return placement;
             }
         }
         None
     }
-}
-
-/// A span of no length counts as one unit long, as it does in the sample index.
-#[inline]
-pub(super) fn unit(mesh_length: f64) -> f64 {
-    if mesh_length > 0.0 { mesh_length } else { 1.0 }
-}
-
-#[inline]
-pub(super) fn stretch(length: f64, mesh_length: f64) -> f64 {
-    (length / unit(mesh_length)).min(MAX_STRETCH)
 }

@@ -1,9 +1,11 @@
 //! How a mesh is laid along a spline, as the user states it.
 
-use super::tiling::Role;
-use super::{DistanceUv, Scatter};
+use super::role::Role;
+use super::scatter::Scatter;
+use super::uv::DistanceUv;
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 use crate::mesh::Mesh;
+use crate::spline::SplineOptions;
 
 /// How copies of a mesh cover an interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -135,6 +137,18 @@ impl Bend {
             Fill::Repeat { .. } => None,
             Fill::Fit { count } => count,
         }
+    }
+
+    /// Whether any sample can have a `miter` or a `climb`, on a spline with these options.
+    #[inline]
+    pub(crate) fn is_sheared(&self, options: &SplineOptions) -> bool {
+        self.upright || options.miter_limit.is_some()
+    }
+
+    /// Whether a rigid copy can lie anywhere but between its two points of the spline.
+    #[inline]
+    pub(crate) fn leaves_its_chord(&self) -> bool {
+        self.upright || self.scatter != Scatter::default()
     }
 
     /// Checks all that does not depend on the spline.

@@ -12,7 +12,7 @@ pub struct Scatter {
     pub offset: [f64; 3],
     /// Radians about its tangent, up and side, through the middle of its span.
     pub turn: [f64; 3],
-    /// A share of its size, under 1: 0.2 gives sizes from 0.8 to 1.2.
+    /// A fraction of its size, under 1: 0.2 gives sizes from 0.8 to 1.2.
     pub scale: f64,
 }
 
@@ -48,9 +48,12 @@ impl Scatter {
         Ok(())
     }
 
-    /// The offset, turn and scale of the copy in one place.
-    pub(super) fn draw(&self, seed: u64, place: u64) -> (DVec3, DQuat, f64) {
-        let signed = |stream: u64| 2.0 * random(seed, place, stream) - 1.0;
+    /// The offset, turn and scale of the copy at one tile index.
+    pub(crate) fn draw(&self, seed: u64, tile_index: u64) -> (DVec3, DQuat, f64) {
+        if *self == Self::default() {
+            return (DVec3::ZERO, DQuat::IDENTITY, 1.0);
+        }
+        let signed = |stream: u64| 2.0 * random(seed, tile_index, stream) - 1.0;
         let turn = DVec3::from(self.turn) * DVec3::from([4, 5, 6].map(signed));
         (
             DVec3::from(self.offset) * DVec3::from([1, 2, 3].map(signed)),
@@ -60,14 +63,14 @@ impl Scatter {
     }
 }
 
-/// A number from 0 up to 1, for one of eight uses in one place. Saved scenes depend on these exact
+/// A number from 0 up to 1, for one of eight uses at one tile index. Saved scenes depend on these exact
 /// numbers, so this is SplitMix64 spelled out and not a crate that is free to change its stream.
-pub(super) fn random(seed: u64, place: u64, stream: u64) -> f64 {
+pub(super) fn random(seed: u64, tile_index: u64, stream: u64) -> f64 {
     let mix = |state: u64| {
         let state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         state ^ (state >> 31)
     };
-    let step = place.wrapping_mul(8).wrapping_add(stream + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let step = tile_index.wrapping_mul(8).wrapping_add(stream + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     (mix(mix(seed).wrapping_add(step)) >> 11) as f64 / (1_u64 << 53) as f64
 }

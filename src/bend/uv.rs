@@ -1,7 +1,5 @@
 //! Texture coordinates that follow distance.
 
-use super::BendView;
-use super::fill::Placement;
 use crate::error::{Error, MAX_COORDINATE, Result};
 
 /// One of the two texture coordinates.
@@ -57,23 +55,9 @@ impl DistanceUv {
             "a positive distance",
         ))
     }
-}
 
-impl BendView<'_> {
-    /// The coordinate that the bend's [`DistanceUv`] gives a place along a copy; 0 if it has none.
-    pub fn distance_uv(&self, placement: &Placement, share: f64) -> f32 {
-        let Some(DistanceUv { every, snap, .. }) = self.bend.uv else { return 0.0 };
-        let length = self.track.length;
-        let every = if snap && length > 0.0 { length / (length / every).round().max(1.0) } else { every };
-        (placement.unwrapped_distance(share) / every) as f32
-    }
-
-    /// A vertex's UV set 0, padded as `Attribute::carried_value` pads it.
-    pub fn first_uv(&self, placement: &Placement, vertex: usize) -> [f32; 4] {
-        let mut value = super::Attribute::Uv(0).carried_value(self.mesh, vertex);
-        if let Some(uv) = self.bend.uv {
-            value[uv.axis as usize] = self.distance_uv(placement, self.mesh.index().share_of(vertex));
-        }
-        value
+    /// The distance over which the texture repeats on a spline of this length.
+    pub(super) fn period(&self, length: f64) -> f64 {
+        if self.snap && length > 0.0 { length / (length / self.every).round().max(1.0) } else { self.every }
     }
 }

@@ -3,22 +3,15 @@
 use std::ops::Range;
 
 use super::driver::Driver;
-use super::recorder::{Part, Recorder};
-use crate::bend::{BendId, BendSet, Follower, Stats};
-use crate::error::{Error, Result};
+use super::recorder::{Recorder, VertexWork};
+use crate::bend::BendInputs;
+use crate::error::{Error, Result, check_target_holds};
+use crate::set::{BendId, BendSet, Follower, Stats};
 
 #[derive(PartialEq)]
 pub(crate) struct Target<B> {
     pub buffer: B,
     pub bytes: Range<u64>,
-}
-
-impl<B> Target<B> {
-    fn check_holds(&self, vertices: u32, stride: u32) -> Result<()> {
-        let (needed, available) =
-            (u64::from(vertices) * u64::from(stride), self.bytes.end - self.bytes.start);
-        if needed <= available { Ok(()) } else { Err(Error::TargetTooSmall { needed, available }) }
-    }
 }
 
 pub(crate) struct Bender<D: Driver> {
@@ -53,28 +46,39 @@ impl<D: Driver> Bender<D> {
 
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         let Some(target) = self.follower.target(bend) else { return Ok(()) };
-        target.check_holds(set.drawable_size(bend)?.1, self.recorder.stride)?;
-        self.recorder.check_samples_fit(set, bend)
+        let inputs = set.inputs_of(bend)?;
+        self.check_size(inputs, inputs.drawable_size()?, target)
+    }
+
+    #[inline]
+    fn check_size(
+        &self,
+        bend: BendInputs,
+        (copies, vertices): (u32, u32),
+        target: &Target<D::Buffer>,
+    ) -> Result<()> {
+        check_target_holds(target.bytes.end - target.bytes.start, vertices, self.recorder.stride)?;
+        self.recorder.check(bend, copies)
     }
 
     pub fn update(&mut self, set: &BendSet, encoder: &mut D::Encoder) -> Result<Stats> {
-        let follower = &mut self.follower;
-        follower.follow(set)?;
-        if follower.is_idle(set) {
+        self.follower.follow(set)?;
+        if self.follower.is_idle(set) {
             return Ok(Stats::default());
         }
-        follower.sweep(set, |_| {});
-        follower.find_changes(set)?;
-        for change in &follower.changes {
-            follower.target_of(change).check_holds(change.vertices, self.recorder.stride)?;
+        set.changes().meshes_since(self.follower.seen()).for_each(|mesh| self.recorder.evict(mesh));
+        self.follower.catch_up(set, None, drop);
+        self.follower.find_changes(set, self.recorder.threads)?;
+        for change in self.follower.changes.iter().filter(|change| change.may_have_grown()) {
+            let (inputs, target) = (set.inputs(change.bend.0.slot), self.follower.target_of(change));
+            self.check_size(inputs, (change.copies, change.vertices), target)?;
         }
-        follower.sort_changes(|a, b| a.buffer.cmp(&b.buffer));
-        let recorded = self.recorder.record(set, encoder, |recorder| {
-            follower.changes.iter().filter(|change| change.copies > 0).try_for_each(|change| {
-                let target = follower.target_of(change);
-                recorder.add_vertices(set, Part::whole(set, change)?, &target.buffer, target.bytes.start)
-            })
-        })?;
-        Ok(follower.commit(set, recorded))
+        self.follower.sort_changes(|a, b| a.buffer.cmp(&b.buffer));
+        for change in self.follower.changes.iter().filter(|change| change.copies > 0) {
+            let (inputs, target) = (set.inputs(change.bend.0.slot), self.follower.target_of(change));
+            self.recorder.add_vertices(VertexWork::whole(inputs, change), &target.buffer, target.bytes.start);
+        }
+        let recorded = self.recorder.record(encoder, |slot| set.inputs(slot))?;
+        Ok(self.follower.commit(recorded))
     }
 }

@@ -4,25 +4,40 @@ use std::ops::Range;
 
 use super::job::WORKGROUP_SIZE;
 use crate::error::{Error, Result};
+use crate::pipeline::Shared;
+
+/// WebGPU maps a buffer only from a multiple of this many bytes.
+pub(super) const MAP_ALIGNMENT: u64 = 8;
 
 pub(crate) trait Driver {
     /// A handle: clones are the same buffer, and compare equal.
-    type Buffer: Clone + Ord;
+    type Buffer: Clone + Ord + Shared;
+    /// Some bytes of a staging buffer, open for writing until this is dropped.
+    type Mapping;
     type Encoder;
 
     fn create_buffer(&self, kind: BufferKind, bytes: u64) -> Self::Buffer;
 
     fn buffer_size(buffer: &Self::Buffer) -> u64;
 
-    /// Records copies of the uploads, and then one compute pass of the dispatches. Returns the
-    /// number of copies. On an error nothing has been recorded.
+    /// A mapped buffer of at least this many bytes, which is no more than [`Limits::buffer_bytes`].
+    fn staging_buffer(&self, bytes: u64) -> Self::Buffer;
+
+    /// Opens bytes that start at a multiple of [`MAP_ALIGNMENT`]. Any thread may do so, for bytes that no
+    /// other has opened. It fails if the device is lost.
+    fn map(staging: &Self::Buffer, bytes: Range<u64>) -> Result<Self::Mapping>;
+
+    /// `offset` counts from the start of the mapping.
+    fn write(mapping: &mut Self::Mapping, offset: usize, bytes: &[u8]);
+
+    /// Records the copies out of the staging buffers, and then one compute pass of the dispatches.
     fn record<'a>(
         &mut self,
         encoder: &mut Self::Encoder,
-        uploads: impl Iterator<Item = Upload<'a, Self::Buffer>> + Clone,
+        staging: &[Self::Buffer],
+        copies: &[BufferCopy<Self::Buffer>],
         dispatches: impl Iterator<Item = Dispatch<'a, Self::Buffer>>,
-    ) -> Result<u64>
-    where
+    ) where
         Self::Buffer: 'a;
 }
 
@@ -35,10 +50,12 @@ pub(crate) enum BufferKind {
     Indices,
 }
 
-pub(crate) struct Upload<'a, B> {
-    pub buffer: &'a B,
+pub(crate) struct BufferCopy<B> {
+    /// An index into the staging buffers, and the bytes of that one.
+    pub staging: usize,
+    pub bytes: Range<u64>,
+    pub destination: B,
     pub offset: u64,
-    pub bytes: &'a [u8],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::bend::{Attribute, VertexLayout};
+use crate::layout::{Attribute, VertexLayout};
 
 pub(crate) const SHADER: &str = include_str!("../../shaders/bend.wgsl");
 
@@ -21,7 +21,7 @@ pub(super) const DISTANCE_U: u32 = 32;
 pub(super) const DISTANCE_V: u32 = 64;
 
 /// One workgroup's work. The shader describes the fields.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Job {
     pub source: u32,
@@ -32,6 +32,24 @@ pub(super) struct Job {
     pub base_step: u32,
     pub output: u32,
     pub flags: u32,
+}
+
+impl Job {
+    /// Takes on the work of a job that goes on just where this one stops, unless that would make more
+    /// than `most` elements. Many small bends of one mesh then fill a workgroup together.
+    #[inline]
+    pub fn absorb(&mut self, next: &Self, words_per_element: u32, most: u32) -> bool {
+        let shape = |job: &Self| (job.source, job.plane_words, job.elements, job.base_step, job.flags);
+        let follows = shape(self) == shape(next)
+            && next.output == self.output + self.count * words_per_element
+            && u64::from(next.base.wrapping_sub(self.base)) * u64::from(self.elements)
+                == u64::from(self.count) * u64::from(self.base_step)
+            && self.count + next.count <= most;
+        if follows {
+            self.count += next.count;
+        }
+        follows
+    }
 }
 
 /// The values of the shader's `override` constants for a layout.

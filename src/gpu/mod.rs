@@ -5,6 +5,8 @@
 
 mod bender;
 mod driver;
+mod free_ranges;
+mod indices;
 mod job;
 #[cfg(feature = "headless")]
 pub(crate) mod open;
@@ -12,15 +14,17 @@ mod pages;
 mod plan;
 mod pool;
 mod recorder;
+mod samples;
 mod sources;
 #[cfg(test)]
 mod tests;
+mod uploads;
 pub(crate) mod versions;
 
 pub(crate) use bender::{Bender, Target};
-pub(crate) use driver::{Binding, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Upload};
+pub(crate) use driver::{Binding, BufferCopy, BufferKind, DeviceLimits, Dispatch, Driver, Limits};
 pub(crate) use job::{SHADER, shader_constants};
 pub(crate) use pool::{DrawRange, Pool};
-#[cfg(feature = "headless")]
-pub(crate) use recorder::Part;
 pub(crate) use recorder::Recorder;
+#[cfg(feature = "headless")]
+pub(crate) use recorder::VertexWork;

@@ -5,9 +5,8 @@
 
 use std::ops::Range;
 
-use range_alloc::RangeAllocator;
-
 use super::driver::{BufferKind, Driver};
+use super::free_ranges::FreeRanges;
 
 const MIN_PAGE_BYTES: u64 = 1 << 18;
 
@@ -26,7 +25,7 @@ impl Allocation {
 
 struct Page<B> {
     buffer: B,
-    space: RangeAllocator<u32>,
+    space: FreeRanges,
 }
 
 pub(super) struct Pages<B> {
@@ -58,15 +57,15 @@ impl<B> Pages<B> {
         let mut total = 0;
         for (number, page) in self.pages.iter_mut().enumerate() {
             let Some(Page { space, .. }) = page else { continue };
-            if let Ok(range) = space.allocate_range(len) {
+            if let Some(range) = space.take(len) {
                 return Allocation { page: number, range };
             }
-            total += u64::from(space.initial_range().end);
+            total += u64::from(space.capacity);
         }
         let wanted = expected.max(total).max(MIN_PAGE_BYTES / self.element_bytes);
         let elements = wanted.clamp(len.into(), self.capacity.into());
         let buffer = driver.create_buffer(self.kind, elements * self.element_bytes);
-        let page = Some(Page { buffer, space: RangeAllocator::new(0..elements as u32) });
+        let page = Some(Page { buffer, space: FreeRanges::new(elements as u32) });
         match self.pages.iter_mut().find(|page| page.is_none()) {
             Some(vacant) => *vacant = page,
             None => self.pages.push(page),
@@ -78,13 +77,13 @@ impl<B> Pages<B> {
     pub fn free(&mut self, allocation: &mut Allocation) {
         let Allocation { page, range } = std::mem::take(allocation);
         if let Some(Some(page)) = self.pages.get_mut(page).filter(|_| !range.is_empty()) {
-            page.space.free_range(range);
+            page.space.give_back(range);
         }
     }
 
     pub fn release_empty_pages(&mut self) {
         for page in &mut self.pages {
-            page.take_if(|page| page.space.is_empty());
+            page.take_if(|page| page.space.is_all_free());
         }
     }
 
@@ -95,10 +94,11 @@ impl<B> Pages<B> {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.pages
-            .iter()
-            .flatten()
-            .map(|page| u64::from(page.space.initial_range().end) * self.element_bytes)
-            .sum()
+        self.pages.iter().flatten().map(|page| u64::from(page.space.capacity) * self.element_bytes).sum()
     }
+}
+
+/// What has grown once is likely to grow again, so it gets half as much again as it needs.
+pub(super) fn with_headroom(needed: u32, had: u32, most: u32) -> u32 {
+    if had == 0 || needed < had { needed } else { (needed + needed / 2).min(most) }
 }

@@ -1,12 +1,11 @@
-//! One update's samples and jobs, split to fit the device's limits.
+//! One update's jobs, split to fit the device's limits.
 
 use std::ops::Range;
 
 use super::driver::Limits;
-use super::job::{JOB_ELEMENTS, Job};
+use super::job::{BLENDED, JOB_ELEMENTS, Job};
+use super::samples::Page;
 use super::sources::Slab;
-use crate::bend::{Sample, Samples};
-use crate::error::{Result, check_size};
 
 /// What a job needs bound. Jobs that agree on this share a dispatch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -25,23 +24,24 @@ pub(super) struct TargetBuffer<B> {
     pub size: u64,
 }
 
-/// Where the next job writes, and what it is to do.
-pub(super) struct Cursor {
+/// Where the next job reads and writes, and what it is to do.
+pub(super) struct Cursor<'a> {
+    /// The elements of each copy, and the slabs that hold them.
+    pub slabs: &'a [Slab],
+    pub elements: Range<u32>,
     /// A byte of the last target.
     pub offset: u64,
     pub element_bytes: u32,
     pub flags: u32,
+    pub sample_page: u32,
 }
 
 pub(super) struct Plan<B> {
     limits: Limits,
     /// Elements in a job at most.
-    pub job_elements: u32,
+    job_elements: u32,
     /// Bytes from one window to the next. They overlap by a job, so that every job lies in one.
     window_step: u64,
-    pub samples: Samples,
-    /// The first sample of each page, a page being what one binding holds.
-    page_starts: Vec<usize>,
     pub targets: Vec<TargetBuffer<B>>,
     unsorted: Vec<(Bindings, Job)>,
     /// After [`Self::finish`]: the jobs, and the run of them that each dispatch does.
@@ -57,8 +57,6 @@ impl<B: Clone + Eq> Plan<B> {
             limits,
             job_elements: job_elements as u32,
             window_step: step - step % limits.binding_alignment,
-            samples: Samples::default(),
-            page_starts: vec![0],
             targets: Vec::new(),
             unsorted: Vec::new(),
             jobs: Vec::new(),
@@ -67,8 +65,6 @@ impl<B: Clone + Eq> Plan<B> {
     }
 
     pub fn clear(&mut self) {
-        self.samples.truncate(0);
-        self.page_starts.truncate(1);
         self.targets.clear();
         self.unsorted.clear();
         self.jobs.clear();
@@ -83,83 +79,62 @@ impl<B: Clone + Eq> Plan<B> {
         }
     }
 
-    pub fn page_capacity(&self) -> usize {
-        self.limits.binding_bytes as usize / size_of::<Sample>()
-    }
-
-    /// A copy's samples must lie in one page.
+    /// Adds the jobs for some copies, and moves the cursor past them. See `Job` for `base` and `base_step`.
     #[inline]
-    pub fn check_page_holds(&self, samples: usize) -> Result<()> {
-        check_size(
-            "the samples of one copy",
-            samples as u64,
-            self.page_capacity() as u64,
-            "split the mesh, or bend it on the CPU",
-        )
-    }
-
-    /// Puts the samples from `first` on in one page, and returns where they start in it.
-    #[inline]
-    pub fn page_samples(&mut self, first: usize) -> Result<u32> {
-        self.check_page_holds(self.samples.len() - first)?;
-        let page_start = self.page_starts[self.page_starts.len() - 1];
-        if self.samples.len() - page_start <= self.page_capacity() {
-            return Ok((first - page_start) as u32);
+    pub fn add_jobs(&mut self, cursor: &mut Cursor, mut copies: u32, [mut base, base_step]: [u32; 2]) {
+        let is_copy_by_copy = copies == 1 || cursor.slabs.len() > 1;
+        let per_job =
+            if is_copy_by_copy { 1 } else { (self.job_elements / cursor.elements.len() as u32).max(1) };
+        while copies > 0 {
+            let some = per_job.min(copies);
+            for slab in cursor.slabs {
+                let mut first = cursor.elements.start.max(slab.elements.start);
+                let end = cursor.elements.end.min(slab.elements.end);
+                while first < end {
+                    let elements = self.job_elements.min(end - first);
+                    let job = Job {
+                        source: slab.words.range.start + (first - slab.elements.start),
+                        plane_words: slab.elements.end - slab.elements.start,
+                        elements,
+                        count: elements * some,
+                        base,
+                        base_step,
+                        flags: cursor.flags,
+                        ..Job::default()
+                    };
+                    self.add_job(cursor, job, slab.words.page as u32);
+                    first += elements;
+                }
+            }
+            (copies, base) = (copies - some, base.wrapping_add(some * base_step));
         }
-        self.page_starts.push(first);
-        Ok(0)
     }
 
-    pub fn sample_pages(&self) -> impl Iterator<Item = &[Sample]> + Clone {
-        let ends = self.page_starts[1..].iter().copied().chain([self.samples.len()]);
-        self.page_starts.iter().zip(ends).map(|(&start, end)| &self.samples[start..end])
-    }
-
-    /// How many copies of these elements one job can do.
+    /// Adds a job that writes at the cursor.
     #[inline]
-    pub fn copies_per_job(&self, slabs: &[Slab], elements: &Range<u32>) -> u32 {
-        if slabs.len() == 1 { (self.job_elements / (elements.end - elements.start)).max(1) } else { 1 }
-    }
-
-    /// Adds the jobs for `elements` of `copies` copies, which is at most [`Self::copies_per_job`].
-    #[inline]
-    pub fn add_jobs(
-        &mut self,
-        cursor: &mut Cursor,
-        slabs: &[Slab],
-        elements: &Range<u32>,
-        copies: u32,
-        [base, base_step]: [u32; 2],
-    ) {
+    fn add_job(&mut self, cursor: &mut Cursor, mut job: Job, source_page: u32) {
         let target = self.targets.len() - 1;
         let has_one_window = self.targets[target].size <= self.limits.binding_bytes;
-        let sample_page = self.page_starts.len() as u32 - 1;
-        for slab in slabs {
-            let (mut first, end) =
-                (elements.start.max(slab.elements.start), elements.end.min(slab.elements.end));
-            while first < end {
-                let elements = self.job_elements.min(end - first);
-                let window = if has_one_window { 0 } else { cursor.offset / self.window_step };
-                let job = Job {
-                    source: slab.words.range.start + (first - slab.elements.start),
-                    plane_words: slab.elements.end - slab.elements.start,
-                    elements,
-                    count: elements * copies,
-                    base,
-                    base_step,
-                    output: ((cursor.offset - window * self.window_step) / 4) as u32,
-                    flags: cursor.flags,
-                };
-                let (target, window, source_page) = (target as u32, window as u32, slab.words.page as u32);
-                self.unsorted.push((Bindings { target, window, sample_page, source_page }, job));
-                cursor.offset += u64::from(job.count * cursor.element_bytes);
-                first += elements;
-            }
+        let window = if has_one_window { 0 } else { cursor.offset / self.window_step };
+        job.output = ((cursor.offset - window * self.window_step) / 4) as u32;
+        cursor.offset += u64::from(job.count * cursor.element_bytes);
+        let bindings = Bindings {
+            target: target as u32,
+            window: window as u32,
+            sample_page: cursor.sample_page,
+            source_page,
+        };
+        let last = self.unsorted.last_mut().filter(|(last, _)| *last == bindings);
+        if !last.is_some_and(|(_, last)| last.absorb(&job, cursor.element_bytes / 4, self.job_elements)) {
+            self.unsorted.push((bindings, job));
         }
     }
 
-    /// Groups the jobs into dispatches.
-    pub fn finish(&mut self) {
+    /// Groups the jobs into dispatches, once the pages of samples are complete.
+    pub fn finish(&mut self, pages: &[Page]) {
+        for (bindings, job) in self.unsorted.iter_mut().filter(|(_, job)| job.flags & BLENDED != 0) {
+            job.base += pages[bindings.sample_page as usize].task_samples as u32;
+        }
         self.unsorted.sort_unstable_by_key(|&(bindings, _)| bindings);
         let most =
             (self.limits.workgroups as usize).min(self.limits.binding_bytes as usize / size_of::<Job>());

@@ -1,41 +1,68 @@
 //! Turning bends into commands: plan everything, then record it all or nothing.
+//!
+//! It knows nothing of sets. Its caller gives each bend and each mesh a number.
 
 use std::ops::Range;
 
-use super::driver::{Binding, BufferKind, Dispatch, Driver, Limits, Upload};
-use super::job::{BLENDED, DISTANCE_U, DISTANCE_V, FRESH, INDICES, SETTLED, SHEARED};
+use bytemuck::cast_slice;
+
+use super::driver::{Binding, BufferKind, Dispatch, Driver, Limits};
+use super::job::{BLENDED, DISTANCE_U, DISTANCE_V, FRESH, INDICES, Job, SETTLED, SHEARED};
 use super::plan::{Cursor, Plan};
+use super::samples::{Page, SamplePages};
 use super::sources::Sources;
-use crate::bend::{
-    BendId, BendSet, BendView, Change, MeshId, Placements, Samples, Stats, VertexLayout, Write,
-};
-use crate::error::Result;
+use super::uploads::Uploads;
+use crate::bend::{BendInputs, Bookmark};
+use crate::error::{Error, Result};
+use crate::layout::VertexLayout;
+use crate::mesh::Mesh;
+use crate::pipeline::{self, Shared, Task, Threads, Write};
+use crate::set::{Change, Stats};
+
+/// A buffer of samples or jobs is never smaller, so that it does not have to grow at every step.
+const MIN_BUFFER_BYTES: u64 = 4096;
 
 /// The same vertices of some copies of a bend.
-pub(crate) struct Part<'a> {
-    pub view: BendView<'a>,
-    pub mesh: MeshId,
-    /// Starts at the first of the copies.
-    pub placements: Placements<'a>,
+pub(crate) struct VertexWork<'a> {
+    pub inputs: BendInputs<'a>,
+    pub bend: u32,
+    pub mesh: u32,
+    pub from: Bookmark,
     pub copies: u32,
     pub vertices: Range<u32>,
     pub write: Write,
 }
 
-impl<'a> Part<'a> {
-    /// All of a changed bend.
+impl<'a> VertexWork<'a> {
+    /// All of a changed bend. It and its mesh are numbered by their slots.
     #[inline]
-    pub fn whole(set: &'a BendSet, change: &Change) -> Result<Self> {
-        let view = set.view(change.bend)?;
-        let (mesh, vertices) = (change.revisions.mesh_id, 0..view.mesh.vertex_count() as u32);
-        Ok(Self {
-            view,
+    pub fn whole(inputs: BendInputs<'a>, change: &Change) -> Self {
+        let (bend, (mesh, _), vertices) =
+            (change.bend.0.slot, change.mesh, 0..inputs.mesh.vertex_count() as u32);
+        Self {
+            inputs,
+            bend,
             mesh,
-            placements: view.placements(),
+            from: Bookmark::default(),
             copies: change.copies,
             vertices,
             write: change.write,
-        })
+        }
+    }
+
+    #[inline]
+    fn flags(&self) -> u32 {
+        let BendInputs { mesh, spline, bend, .. } = self.inputs;
+        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
+        match self.write {
+            Write::Settled => SETTLED,
+            Write::Fresh | Write::Moved => {
+                flag(self.write == Write::Fresh, FRESH)
+                    | flag(mesh.index().cells.is_some(), BLENDED)
+                    | flag(bend.is_sheared(&spline.options()), SHEARED)
+                    | bend.uv.map_or(0, |uv| [DISTANCE_U, DISTANCE_V][uv.axis as usize])
+            }
+        }
     }
 }
 
@@ -43,8 +70,13 @@ pub(crate) struct Recorder<D: Driver> {
     pub driver: D,
     pub stride: u32,
     pub limits: Limits,
+    pub threads: Threads,
     sources: Sources<D::Buffer>,
+    samples: SamplePages,
     plan: Plan<D::Buffer>,
+    uploads: Uploads<D>,
+    /// What the device gave while the plan was being made, to be reported in place of recording it.
+    failure: Option<Error>,
     /// One for each page of samples, and one for each dispatch.
     sample_buffers: Vec<D::Buffer>,
     job_buffers: Vec<D::Buffer>,
@@ -56,8 +88,12 @@ impl<D: Driver> Recorder<D> {
             driver,
             stride: layout.stride(),
             limits,
+            threads: Threads::default(),
             sources: Sources::new(layout.clone(), &limits),
+            samples: SamplePages::new(limits.binding_bytes),
             plan: Plan::new(limits, layout.stride()),
+            uploads: Uploads::new(limits.buffer_bytes),
+            failure: None,
             sample_buffers: Vec::new(),
             job_buffers: Vec::new(),
         }
@@ -68,122 +104,117 @@ impl<D: Driver> Recorder<D> {
         self.sources.invalidate();
     }
 
-    /// Records what `plan` adds, unless it fails.
-    pub fn record(
-        &mut self,
-        set: &BendSet,
-        encoder: &mut D::Encoder,
-        plan: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<Stats> {
-        self.sources.sweep(set);
-        let stats = plan(self).and_then(|()| self.record_plan(encoder));
-        self.plan.clear();
-        if stats.is_err() {
-            self.invalidate();
-        }
-        stats
+    /// Frees the mesh with this number, which may then be given to another.
+    pub fn evict(&mut self, mesh: u32) {
+        self.sources.evict(mesh);
     }
 
-    /// Finds out beforehand whether planning a bend would fail. That takes sampling it, but only
-    /// for a mesh with more groups than a binding holds samples.
+    /// Checks that a bend with this many copies can be planned.
     #[inline]
-    pub fn check_samples_fit(&self, set: &BendSet, bend: BendId) -> Result<()> {
-        let index = set.mesh(set.mesh_of(bend)?)?.index();
-        if index.groups.len() + index.cells.as_ref().map_or(0, |cells| cells.knots.len())
-            <= self.plan.page_capacity()
-        {
-            return Ok(());
-        }
-        let (view, mut samples) = (set.view(bend)?, Samples::default());
-        view.placements().try_for_each(|placement| {
-            samples.truncate(0);
-            view.sample(&placement, &mut samples);
-            self.plan.check_page_holds(samples.len())
-        })
+    pub fn check(&self, bend: BendInputs, copies: u32) -> Result<()> {
+        self.samples.check_fit(bend, copies)
     }
 
-    /// Plans writing a part at a byte of a buffer that has room for it.
-    pub fn add_vertices(&mut self, set: &BendSet, part: Part, buffer: &D::Buffer, offset: u64) -> Result<()> {
-        let Part { view, mesh, mut placements, copies: mut left, vertices, write } = part;
-        let (plan, index) = (&mut self.plan, view.mesh.index());
-        let slabs = self.sources.vertices(&self.driver, set, mesh)?;
+    /// Plans writing vertices of a [checked](Self::check) bend at a byte of a buffer that has room for them.
+    #[inline]
+    pub fn add_vertices(&mut self, work: VertexWork, buffer: &D::Buffer, offset: u64) {
+        let (flags, plan, samples) = (work.flags(), &mut self.plan, &mut self.samples);
+        let VertexWork { inputs, bend, mesh, mut from, mut copies, vertices: elements, write } = work;
         plan.aim_at(buffer, D::buffer_size);
-        let (blended, copies_per_job) = match index.cells {
-            // Its copies differ in their number of samples, so a job cannot step from one to the next.
-            Some(_) => (BLENDED, 1),
-            None => (
-                0,
-                plan.copies_per_job(slabs, &vertices)
-                    .min((plan.page_capacity() / index.groups.len()).max(1) as u32),
-            ),
-        };
-        let sheared = if view.is_sheared() { SHEARED } else { 0 };
-        let shape =
-            blended | sheared | view.bend.uv.map_or(0, |uv| [DISTANCE_U, DISTANCE_V][uv.axis as usize]);
-        let flags = match write {
-            Write::Fresh => shape | FRESH,
-            Write::Moved => shape,
-            Write::Settled => SETTLED,
-        };
-        let mut cursor = Cursor { offset, element_bytes: self.stride, flags };
-        while left > 0 {
-            let (copies, first_sample) = (copies_per_job.min(left), plan.samples.len());
-            if write != Write::Settled {
-                placements
-                    .by_ref()
-                    .take(copies as usize)
-                    .for_each(|placement| view.sample(&placement, &mut plan.samples));
+        let (slabs, sample_page) =
+            (self.sources.vertices(&self.driver, mesh, inputs.mesh), samples.current());
+        let mut cursor = Cursor { slabs, elements, offset, element_bytes: self.stride, flags, sample_page };
+        if write == Write::Settled {
+            plan.add_jobs(&mut cursor, copies, [0, 0]);
+        } else if flags & BLENDED != 0 {
+            // Each batch is one copy.
+            pipeline::run(
+                [&Task { from, ..Task::whole(copies) }],
+                |()| inputs,
+                |batch| {
+                    let base = match self.uploads.stage(&self.driver, cast_slice(batch.samples)) {
+                        Ok(staged) => samples.add_blended(staged, batch.samples.len()),
+                        Err(error) => return self.failure = Some(error),
+                    };
+                    cursor.sample_page = samples.current();
+                    plan.add_jobs(&mut cursor, 1, [base, batch.samples.len() as u32]);
+                },
+            );
+        } else {
+            while copies > 0 {
+                let task = samples.add(bend, from, copies, inputs.mesh.index().groups.len());
+                cursor.sample_page = samples.current();
+                plan.add_jobs(&mut cursor, task.copies, [task.offset as u32, task.copy_size as u32]);
+                copies -= task.copies;
+                if copies > 0 {
+                    from = inputs.measured().bookmark_after(from, task.copies.into());
+                }
             }
-            let base = plan.page_samples(first_sample)?;
-            plan.add_jobs(&mut cursor, slabs, &vertices, copies, [base, index.groups.len() as u32]);
-            left -= copies;
         }
-        Ok(())
     }
 
-    /// Plans writing the indices of `copies` copies of a mesh, primitive after primitive.
+    /// Plans writing the indices of some copies of a mesh, primitive after primitive.
     pub fn add_indices(
         &mut self,
-        set: &BendSet,
-        mesh: MeshId,
+        (number, mesh): (u32, &Mesh),
         copies: u32,
         buffer: &D::Buffer,
-        offset: u64,
-    ) -> Result<()> {
-        let vertices = set.mesh(mesh)?.vertex_count() as u32;
+        mut offset: u64,
+    ) {
         self.plan.aim_at(buffer, D::buffer_size);
-        let mut cursor = Cursor { offset, element_bytes: 4, flags: INDICES };
-        for slabs in self.sources.indices(&self.driver, set, mesh)? {
-            let Some(indices) = slabs.last().map(|slab| 0..slab.elements.end) else { continue };
-            let per_job = self.plan.copies_per_job(slabs, &indices);
-            for first in (0..copies).step_by(per_job as usize) {
-                self.plan.add_jobs(
-                    &mut cursor,
-                    slabs,
-                    &indices,
-                    per_job.min(copies - first),
-                    [first * vertices, vertices],
-                );
-            }
+        for slabs in self.sources.indices(&self.driver, number, mesh) {
+            let Some(elements) = slabs.last().map(|slab| 0..slab.elements.end) else { continue };
+            let mut cursor =
+                Cursor { slabs, elements, offset, element_bytes: 4, flags: INDICES, sample_page: 0 };
+            self.plan.add_jobs(&mut cursor, copies, [0, mesh.vertex_count() as u32]);
+            offset = cursor.offset;
+        }
+    }
+
+    /// Builds the samples of all that has been planned, and records it. `inputs` finds a bend by its
+    /// number. It fails only if the device has, and then records nothing.
+    pub fn record<'a>(
+        &mut self,
+        encoder: &mut D::Encoder,
+        inputs: impl Fn(u32) -> BendInputs<'a> + Shared,
+    ) -> Result<Stats> {
+        self.plan.finish(&self.samples.pages);
+        let stats = self.stage_uploads(&inputs).map(|()| self.record_staged(encoder));
+        self.plan.clear();
+        self.samples.clear();
+        self.uploads.clear();
+        stats.inspect_err(|_| self.invalidate())
+    }
+
+    fn stage_uploads<'a>(&mut self, inputs: &(impl Fn(u32) -> BendInputs<'a> + Shared)) -> Result<()> {
+        self.failure.take().map_or(Ok(()), Err)?;
+        let Self { driver, limits, sources, samples, plan, uploads, sample_buffers, job_buffers, .. } = self;
+        let job_runs =
+            || plan.dispatches.iter().map(|(_, jobs)| cast_slice::<Job, u8>(&plan.jobs[jobs.clone()]));
+        let job_sizes = || job_runs().map(|bytes| bytes.len() as u64);
+        make_room(driver, limits, BufferKind::Samples, sample_buffers, samples.pages.iter().map(Page::bytes));
+        make_room(driver, limits, BufferKind::Jobs, job_buffers, job_sizes());
+        uploads.expect(
+            sources
+                .uploads()
+                .map(|(.., bytes)| bytes.len() as u64)
+                .chain(samples.pages.iter().map(Page::task_bytes))
+                .chain(job_sizes()),
+        );
+
+        for page in samples.pages.iter().zip(&*sample_buffers) {
+            samples.upload(page, (driver, uploads), self.threads, inputs)?;
+        }
+        let jobs = job_buffers.iter().zip(job_runs()).map(|(buffer, bytes)| (buffer, 0, bytes));
+        for (buffer, offset, bytes) in sources.uploads().chain(jobs) {
+            let staged = uploads.stage(driver, bytes)?;
+            uploads.send(staged, buffer, offset);
         }
         Ok(())
     }
 
-    fn record_plan(&mut self, encoder: &mut D::Encoder) -> Result<Stats> {
-        self.plan.finish();
-        let Self { driver, limits, sources, plan, sample_buffers, job_buffers, .. } = self;
-        let sample_pages = plan.sample_pages().map(bytemuck::cast_slice::<_, u8>);
-        let job_runs =
-            plan.dispatches.iter().map(|(_, jobs)| bytemuck::cast_slice::<_, u8>(&plan.jobs[jobs.clone()]));
-        make_room(driver, limits, BufferKind::Samples, sample_buffers, sample_pages.clone());
-        make_room(driver, limits, BufferKind::Jobs, job_buffers, job_runs.clone());
-
-        let contents = sample_buffers.iter().zip(sample_pages).chain(job_buffers.iter().zip(job_runs));
-        let uploads = contents.filter(|(_, bytes)| !bytes.is_empty()).map(|(buffer, bytes)| Upload {
-            buffer,
-            offset: 0,
-            bytes,
-        });
+    fn record_staged(&mut self, encoder: &mut D::Encoder) -> Stats {
+        let Self { driver, sources, samples, plan, uploads, sample_buffers, job_buffers, .. } = self;
         let whole = |buffer| Binding { buffer, bytes: 0..D::buffer_size(buffer) };
         let dispatches =
             plan.dispatches.iter().zip(job_buffers.iter()).map(|((bindings, jobs), job_buffer)| Dispatch {
@@ -198,29 +229,32 @@ impl<D: Driver> Recorder<D> {
                 ],
                 workgroups: jobs.len() as u32,
             });
-        let buffer_copies = driver.record(encoder, sources.uploads().chain(uploads), dispatches)?;
-        Ok(Stats {
-            samples: plan.samples.len() as u64,
-            sample_bytes: (size_of_val(&plan.samples[..]) + size_of_val(&plan.jobs[..])) as u64,
+        driver.record(encoder, &uploads.staging, &uploads.copies, dispatches);
+        Stats {
+            samples: samples.pages.iter().map(|page| page.len() as u64).sum(),
+            sample_bytes: samples.pages.iter().map(Page::bytes).sum::<u64>()
+                + size_of_val(&plan.jobs[..]) as u64,
             mesh_bytes: sources.finish_uploads(),
-            buffer_copies,
+            buffer_copies: uploads.copies.len() as u64,
             dispatches: plan.dispatches.len() as u64,
             ..Stats::default()
-        })
+        }
     }
 }
 
-/// Makes sure that each of `contents` has a buffer that holds it.
-fn make_room<'a, D: Driver>(
+/// Makes sure that there is a buffer of each of these sizes.
+fn make_room<D: Driver>(
     driver: &D,
     limits: &Limits,
     kind: BufferKind,
     buffers: &mut Vec<D::Buffer>,
-    contents: impl Iterator<Item = &'a [u8]>,
+    sizes: impl Iterator<Item = u64>,
 ) {
-    for (slot, bytes) in contents.map(|bytes| bytes.len() as u64).enumerate() {
-        let create =
-            || driver.create_buffer(kind, bytes.next_power_of_two().clamp(4096, limits.binding_bytes));
+    for (slot, bytes) in sizes.enumerate() {
+        let create = || {
+            driver
+                .create_buffer(kind, bytes.next_power_of_two().clamp(MIN_BUFFER_BYTES, limits.binding_bytes))
+        };
         match buffers.get_mut(slot) {
             None => buffers.push(create()),
             Some(buffer) if D::buffer_size(buffer) < bytes => *buffer = create(),

@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use slotmap::{DefaultKey, SecondaryMap};
-
-use super::driver::{BufferKind, Driver, Limits, Upload};
+use super::driver::{BufferKind, Driver, Limits};
 use super::pages::{Allocation, Pages};
-use crate::bend::{Attribute, BendSet, MeshId, VertexLayout};
-use crate::error::Result;
+use crate::layout::{Attribute, VertexLayout};
 use crate::mesh::Mesh;
+use crate::set::entry;
 
 /// Consecutive vertices or indices, stored plane after plane. Only a mesh too large for a binding
 /// has more than one for its vertices.
@@ -18,9 +16,9 @@ pub(super) struct Slab {
     pub elements: Range<u32>,
 }
 
+/// Empty until the mesh is first used.
+#[derive(Default)]
 struct Resident {
-    id: MeshId,
-    revision: u64,
     vertices: Vec<Slab>,
     /// For each primitive, once they have been asked for.
     indices: Vec<Vec<Slab>>,
@@ -29,8 +27,8 @@ struct Resident {
 pub(super) struct Sources<B> {
     pub pages: Pages<B>,
     layout: VertexLayout,
-    residents: SecondaryMap<DefaultKey, Resident>,
-    swept_at: u64,
+    /// By the caller's number for each mesh.
+    residents: Vec<Resident>,
     /// What is still to be uploaded: the words of each allocation, one after another.
     pending: Vec<Allocation>,
     pending_words: Vec<u32>,
@@ -41,73 +39,47 @@ impl<B> Sources<B> {
         Self {
             pages: Pages::new(BufferKind::Sources, 4, limits.binding_bytes),
             layout,
-            residents: SecondaryMap::new(),
-            swept_at: 0,
+            residents: Vec::new(),
             pending: Vec::new(),
             pending_words: Vec::new(),
         }
     }
 
-    /// Frees the meshes that have been removed or replaced.
-    pub fn sweep(&mut self, set: &BendSet) {
-        if std::mem::replace(&mut self.swept_at, set.last_removal()) != set.last_removal() {
-            self.evict(|resident| set.mesh_revision(resident.id) != Ok(resident.revision));
+    /// Frees a mesh that has been removed or replaced.
+    pub fn evict(&mut self, number: u32) {
+        let Resident { vertices, indices } =
+            self.residents.get_mut(number as usize).map(std::mem::take).unwrap_or_default();
+        for mut slab in vertices.into_iter().chain(indices.into_iter().flatten()) {
+            self.pages.free(&mut slab.words);
         }
     }
 
     /// Forgets every mesh, for when what was to be uploaded may not have been.
     pub fn invalidate(&mut self) {
-        self.evict(|_| true);
+        (0..self.residents.len() as u32).for_each(|number| self.evict(number));
         self.finish_uploads();
-    }
-
-    fn evict(&mut self, should_go: impl Fn(&Resident) -> bool) {
-        self.residents.retain(|_, resident| {
-            let goes = should_go(resident);
-            if goes {
-                let slabs = resident.vertices.iter_mut().chain(resident.indices.iter_mut().flatten());
-                slabs.for_each(|slab| self.pages.free(&mut slab.words));
-            }
-            !goes
-        });
     }
 
     /// The slabs of a mesh's vertices, queued for upload if they are new.
     #[inline]
-    pub fn vertices(
-        &mut self,
-        driver: &impl Driver<Buffer = B>,
-        set: &BendSet,
-        id: MeshId,
-    ) -> Result<&[Slab]> {
-        if !self.residents.contains_key(id.0.key) {
-            let (mesh, layout) = (set.mesh(id)?, self.layout.clone());
-            let vertices = self.store(driver, mesh.vertex_count(), &vertex_planes(mesh, &layout));
-            self.residents.insert(
-                id.0.key,
-                Resident { id, revision: set.mesh_revision(id)?, vertices, indices: Vec::new() },
-            );
+    pub fn vertices(&mut self, driver: &impl Driver<Buffer = B>, number: u32, mesh: &Mesh) -> &[Slab] {
+        if entry(&mut self.residents, number, Resident::default).vertices.is_empty() {
+            let planes = vertex_planes(mesh, &self.layout);
+            self.residents[number as usize].vertices = self.store(driver, mesh.vertex_count(), &planes);
         }
-        Ok(&self.residents[id.0.key].vertices)
+        &self.residents[number as usize].vertices
     }
 
     /// The slabs of each of a mesh's primitives, queued for upload if they are new.
-    pub fn indices(
-        &mut self,
-        driver: &impl Driver<Buffer = B>,
-        set: &BendSet,
-        id: MeshId,
-    ) -> Result<&[Vec<Slab>]> {
-        self.vertices(driver, set, id)?;
-        if self.residents[id.0.key].indices.is_empty() {
-            let data = set.mesh(id)?.data();
-            for primitive in &data.primitives {
-                let indices = data.indices_of(primitive);
+    pub fn indices(&mut self, driver: &impl Driver<Buffer = B>, number: u32, mesh: &Mesh) -> &[Vec<Slab>] {
+        if entry(&mut self.residents, number, Resident::default).indices.is_empty() {
+            for primitive in &mesh.data().primitives {
+                let indices = mesh.data().indices_of(primitive);
                 let slabs = self.store(driver, indices.len(), &[Box::new(|i| indices[i])]);
-                self.residents[id.0.key].indices.push(slabs);
+                self.residents[number as usize].indices.push(slabs);
             }
         }
-        Ok(&self.residents[id.0.key].indices)
+        &self.residents[number as usize].indices
     }
 
     fn store(&mut self, driver: &impl Driver<Buffer = B>, count: usize, planes: &[Plane]) -> Vec<Slab> {
@@ -127,15 +99,12 @@ impl<B> Sources<B> {
         (0..count).step_by(per_slab).map(slab).collect()
     }
 
-    pub fn uploads(&self) -> impl Iterator<Item = Upload<'_, B>> + Clone {
+    /// What is to be uploaded: a buffer, a byte of it, and what goes there.
+    pub fn uploads(&self) -> impl Iterator<Item = (&B, u64, &[u8])> {
         self.pending.iter().scan(self.pending_words.as_slice(), |rest, allocation| {
             let words = rest.split_off(..allocation.len() as usize)?;
             let offset = 4 * u64::from(allocation.range.start);
-            Some(Upload {
-                buffer: self.pages.buffer(allocation.page),
-                offset,
-                bytes: bytemuck::cast_slice(words),
-            })
+            Some((self.pages.buffer(allocation.page), offset, bytemuck::cast_slice(words)))
         })
     }
 
@@ -148,10 +117,10 @@ impl<B> Sources<B> {
 }
 
 /// One word for each element.
-type Plane<'a> = Box<dyn Fn(usize) -> u32 + 'a>;
+pub(super) type Plane<'a> = Box<dyn Fn(usize) -> u32 + 'a>;
 
 /// In the order that the shader reads them.
-fn vertex_planes<'a>(mesh: &'a Mesh, layout: &VertexLayout) -> Vec<Plane<'a>> {
+pub(super) fn vertex_planes<'a>(mesh: &'a Mesh, layout: &VertexLayout) -> Vec<Plane<'a>> {
     fn floats<'a>(value: impl Fn(usize) -> f32 + 'a) -> Plane<'a> {
         Box::new(move |vertex| value(vertex).to_bits())
     }

@@ -1,13 +1,16 @@
 //! The shader against its Rust twins, and planning against a driver that does nothing.
 
 use std::mem::offset_of;
+use std::ops::Range;
 
 use naga::{Expression, Literal, Module, TypeInner};
 
 use super::job::{self, Job};
-use super::{BufferKind, Dispatch, Driver, Limits, Pool, Recorder, SHADER, Upload, shader_constants};
-use crate::bend::{COLLAPSED, Sample};
+use super::sources::vertex_planes;
+use super::{BufferCopy, BufferKind, Dispatch, Driver, Limits, Pool, Recorder, SHADER, shader_constants};
 use crate::mesh::CELL_BITS;
+use crate::pipeline::Sample;
+use crate::precision::COLLAPSED_SCALE;
 use crate::{Attribute, Bend, BendSet, Fill, Mesh, MeshData, Node, Result, Spline, VertexLayout};
 
 fn shader() -> Module {
@@ -63,12 +66,33 @@ fn shader_constants_match() {
         ("DISTANCE_U", Literal::U32(job::DISTANCE_U)),
         ("DISTANCE_V", Literal::U32(job::DISTANCE_V)),
         ("CELL_BITS", Literal::U32(CELL_BITS)),
-        ("COLLAPSED", Literal::F32(COLLAPSED)),
+        ("COLLAPSED_SCALE", Literal::F32(COLLAPSED_SCALE)),
     ] {
         let (_, constant) =
             module.constants.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
         assert_eq!(module.global_expressions[constant.init], Expression::Literal(value), "{name}");
     }
+}
+
+#[test]
+fn the_shaders_planes_hold_what_they_are_named_for() {
+    let module = shader();
+    let number = |name: &str| {
+        let (_, constant) =
+            module.constants.iter().find(|(_, found)| found.name.as_deref() == Some(name)).unwrap();
+        let Expression::Literal(Literal::U32(number)) = module.global_expressions[constant.init] else {
+            panic!("{name}")
+        };
+        number as usize
+    };
+    let mut data = MeshData::new(vec![[0.0; 3], [1.0, 2.0, 3.0]], vec![]);
+    data.normals = vec![[0.36, 0.48, 0.8]; 2];
+    let mesh = Mesh::new(data).unwrap();
+    let words: Vec<u32> =
+        vertex_planes(&mesh, &VertexLayout::default()).iter().map(|plane| plane(1)).collect();
+    assert_eq!((words[number("SAMPLE_INDEX_PLANE")], words.len()), (1, number("FIXED_PLANES")));
+    assert_eq!(["Y_PLANE", "Z_PLANE"].map(|name| f32::from_bits(words[number(name)])), [2.0, 3.0]);
+    assert_eq!(words[number("NORMAL_PLANE")..][..3], mesh.data().normals[1].map(f32::to_bits));
 }
 
 #[test]
@@ -99,6 +123,7 @@ struct IdleDriver;
 
 impl Driver for IdleDriver {
     type Buffer = u64;
+    type Mapping = ();
     type Encoder = ();
 
     fn create_buffer(&self, _: BufferKind, bytes: u64) -> u64 {
@@ -109,14 +134,25 @@ impl Driver for IdleDriver {
         *buffer
     }
 
+    fn staging_buffer(&self, bytes: u64) -> u64 {
+        bytes
+    }
+
+    fn map(&size: &u64, bytes: Range<u64>) -> Result<()> {
+        assert!(bytes.start.is_multiple_of(8) && bytes.end <= size);
+        Ok(())
+    }
+
+    fn write((): &mut (), _: usize, _: &[u8]) {}
+
     fn record<'a>(
         &mut self,
         (): &mut (),
-        uploads: impl Iterator<Item = Upload<'a, u64>> + Clone,
+        _: &[u64],
+        _: &[BufferCopy<u64>],
         dispatches: impl Iterator<Item = Dispatch<'a, u64>>,
-    ) -> Result<u64> {
+    ) {
         dispatches.for_each(drop);
-        Ok(uploads.count() as u64)
     }
 }
 
@@ -126,6 +162,7 @@ fn a_steady_frame_allocates_nothing() {
         Limits { binding_bytes: 1 << 16, buffer_bytes: 1 << 17, binding_alignment: 256, workgroups: 50 };
     let layout = VertexLayout::packed(&[Attribute::Position, Attribute::PreviousPosition]).unwrap();
     let mut pool = Pool::new(Recorder::new(IdleDriver, limits, &layout), true);
+    pool.recorder.threads.are_allowed = false;
     let mut set = BendSet::new();
     let positions = (0..30u8).map(|i| [f32::from(i / 3), f32::from(i % 3), 0.0]).collect();
     let mesh = set.add_mesh(Mesh::new(MeshData::new(positions, vec![0, 1, 4])).unwrap());
@@ -141,6 +178,7 @@ fn a_steady_frame_allocates_nothing() {
         let stats = pool.update(&set, &mut ()).unwrap();
         assert_eq!((stats.vertices, pool.draws().count()), (200 * 90, 200));
         assert!(set.bends().all(|bend| set.bounds(bend).unwrap().is_some()));
+        assert!(set.bends().all(|bend| set.loose_bounds(bend).unwrap().is_some()));
     };
     (0..5).for_each(&mut frame);
     assert_eq!(allocation_counter::measure(|| (5..20).for_each(frame)).count_total, 0);

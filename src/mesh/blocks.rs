@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
-use super::MeshData;
+use super::data::MeshData;
 use super::index::{CELL_BITS, SampleIndex};
-use crate::lanes::LANES;
+use crate::simd::LANES;
 
 /// Vertices in a bundle. Its output fits a core's L2 cache, so scattering within it is cheap, and
 /// a thread can have it to itself.
 pub(crate) const BUNDLE_VERTICES: usize = 1 << 13;
+
+/// Setting up a loop of its own for a ring costs about what it saves on this many blocks.
+const MAX_SHORT_RING_BLOCKS: usize = 6;
 
 /// Which of a block's vertices each lane holds. This order is the cheapest to interleave for output.
 const LANE_VERTICES: [usize; LANES] = [0, 1, 4, 5, 2, 3, 6, 7];
@@ -39,6 +42,8 @@ pub(crate) struct Bundle {
     pub runs: Vec<Run>,
     /// The blocks from here on hold the leftovers of many samples.
     pub first_mixed: usize,
+    /// If every run is a short ring of consecutive vertices, the index of each of their blocks' run.
+    pub short_rings: Vec<u16>,
     pub blocks: Vec<Block>,
     pub vertices: Vec<[u16; LANES]>,
     pub words: Vec<[u32; LANES]>,
@@ -70,6 +75,16 @@ impl Bundle {
             });
         }
         bundle.first_mixed = bundle.blocks.len();
+        if bundle
+            .runs
+            .iter()
+            .all(|run| run.consecutive.is_some() && run.blocks.len() <= MAX_SHORT_RING_BLOCKS)
+        {
+            bundle.short_rings = (0..)
+                .zip(&bundle.runs)
+                .flat_map(|(ring, run)| run.blocks.clone().map(move |_| ring))
+                .collect();
+        }
         bundle.push(data, index, range.start, &leftovers);
         bundle
     }

@@ -6,7 +6,8 @@
 
 use std::ops::Range;
 
-use crate::lanes::LANES;
+use crate::precision::SAME_COORDINATE;
+use crate::simd::LANES;
 
 /// A blended index word is `cell << CELL_BITS | group within the cell`.
 pub(crate) const CELL_BITS: u32 = 5;
@@ -14,18 +15,16 @@ pub(crate) const CELL_MASK: u32 = (1 << CELL_BITS) - 1;
 /// With fewer groups than this, cells would be too long to blend across.
 const MIN_GROUPS_TO_BLEND: usize = 1024;
 const _: () = assert!(MIN_GROUPS_TO_BLEND >> CELL_BITS >= LANES + 2, "`Knots::inner` needs that many");
-/// Coordinates that differ by a smaller share of the span are one coordinate and its f32 rounding.
-const GROUP_TOLERANCE: f64 = 2.5e-7;
 
-/// Rising places along a copy: 0 at the start of the span, and 1 at its end.
+/// Rising fractions of a mesh's span: 0 at its start, and 1 at its end. Overhang lies outside those.
 #[derive(Debug)]
-pub(crate) struct Shares(Vec<f64>);
+pub(crate) struct SpanFractions(Vec<f64>);
 
-impl Shares {
-    fn new(mut shares: Vec<f64>) -> Self {
-        let last = shares.last().copied().unwrap_or_default();
-        shares.extend([last; LANES - 1]);
-        Self(shares)
+impl SpanFractions {
+    fn new(mut fractions: Vec<f64>) -> Self {
+        let last = fractions.last().copied().unwrap_or_default();
+        fractions.extend([last; LANES - 1]);
+        Self(fractions)
     }
 
     pub fn len(&self) -> usize {
@@ -46,24 +45,25 @@ impl Shares {
         [self.0[0], self.0[self.0.len() - 1]]
     }
 
-    /// One that is within `tolerance` of `share`.
-    pub fn near(&self, share: f64, tolerance: f64) -> Option<f64> {
+    /// One that is within `tolerance` of `fraction`.
+    pub fn near(&self, fraction: f64, tolerance: f64) -> Option<f64> {
         self.0
-            .get(self.0.partition_point(|&found| found < share - tolerance))
+            .get(self.0.partition_point(|&found| found < fraction - tolerance))
             .copied()
-            .filter(|found| *found <= share + tolerance)
+            .filter(|found| *found <= fraction + tolerance)
     }
 
-    /// Eight from `index` on. The last is repeated where they run out.
+    /// Some of them and `LANES - 1` more, so that eight can be loaded from any. The last is repeated
+    /// where they run out.
     #[inline(always)]
-    pub fn lanes(&self, index: usize) -> &[f64] {
-        &self.0[index..index + LANES]
+    pub fn padded(&self, range: Range<usize>) -> &[f64] {
+        &self.0[range.start..range.end + (LANES - 1)]
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct SampleIndex {
-    pub groups: Shares,
+    pub groups: SpanFractions,
     /// For each vertex: its group, or its cell and its group within that.
     pub words: Vec<u32>,
     pub cells: Option<Cells>,
@@ -71,7 +71,7 @@ pub(crate) struct SampleIndex {
 
 #[derive(Debug)]
 pub(crate) struct Cells {
-    pub knots: Shares,
+    pub knots: SpanFractions,
     /// The first group of each cell, then the number of groups. The last cell is one group.
     starts: Vec<u32>,
     /// For each vertex: how far it is from its cell's knot to the next, from 0 to 1.
@@ -85,30 +85,30 @@ impl Cells {
 }
 
 impl SampleIndex {
-    /// Indexes vertices by their X coordinates. A span of no length counts as one unit long.
+    /// Indexes vertices by their X coordinates.
     pub fn new(coordinates: &[f64], [start, end]: [f64; 2]) -> Self {
-        let unit = if end > start { end - start } else { 1.0 };
+        let unit = span_unit(end - start);
         // A span is stated in f64 and a vertex in f32, yet a vertex that is meant to be at an end of
         // the span must be exactly there, or copies would not meet.
-        let is_at = |x: f64, end: f64| x as f32 == end as f32 || (x - end).abs() <= GROUP_TOLERANCE * unit;
-        let share = |x: f64| match (is_at(x, start), is_at(x, end)) {
+        let is_at = |x: f64, end: f64| x as f32 == end as f32 || (x - end).abs() <= SAME_COORDINATE * unit;
+        let fraction = |x: f64| match (is_at(x, start), is_at(x, end)) {
             (true, _) => 0.0,
             (_, true) => 1.0,
             _ => (x - start) / unit,
         };
-        Self::from_shares(coordinates.iter().map(|&x| share(x)), true)
+        Self::from_fractions(coordinates.iter().map(|&x| fraction(x)), true)
     }
 
-    /// Indexes vertices by their places along the span.
-    pub fn from_shares(shares: impl Iterator<Item = f64>, may_blend: bool) -> Self {
-        let mut sorted: Vec<(f64, u32)> = shares.zip(0..).collect();
+    /// Indexes vertices by their fractions of the span.
+    pub fn from_fractions(fractions: impl Iterator<Item = f64>, may_blend: bool) -> Self {
+        let mut sorted: Vec<(f64, u32)> = fractions.zip(0..).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
         let mut groups = Vec::new();
         let mut words = vec![0; sorted.len()];
         let mut rest = sorted.as_slice();
         while let Some(&(first, _)) = rest.first() {
-            let count = rest.iter().take_while(|(share, _)| share - first < GROUP_TOLERANCE).count();
+            let count = rest.iter().take_while(|(fraction, _)| fraction - first < SAME_COORDINATE).count();
             let members;
             (members, rest) = rest.split_at(count);
             members.iter().for_each(|&(_, vertex)| words[vertex as usize] = groups.len() as u32);
@@ -117,11 +117,17 @@ impl SampleIndex {
 
         let is_scan = may_blend && groups.len() >= MIN_GROUPS_TO_BLEND && words.len() < LANES * groups.len();
         let cells = is_scan.then(|| gather_cells(&groups, &mut words));
-        Self { groups: Shares::new(groups), words, cells }
+        Self { groups: SpanFractions::new(groups), words, cells }
     }
 
-    /// A vertex's place along the span.
-    pub fn share_of(&self, vertex: usize) -> f64 {
+    /// The samples that a copy always needs: one for each group, or for each knot if the index is blended.
+    #[inline]
+    pub fn sampled_fractions(&self) -> &SpanFractions {
+        self.cells.as_ref().map_or(&self.groups, |cells| &cells.knots)
+    }
+
+    /// A vertex's fraction of the span.
+    pub fn span_fraction(&self, vertex: usize) -> f64 {
         self.groups.get(self.group_of(vertex))
     }
 
@@ -134,13 +140,18 @@ impl SampleIndex {
     }
 }
 
+/// What a span fraction of 1 is in X. A span of no length counts as one unit long.
+pub(crate) fn span_unit(span_length: f64) -> f64 {
+    if span_length > 0.0 { span_length } else { 1.0 }
+}
+
 /// Builds the cells, and rewrites `words` from groups to their blended form.
 fn gather_cells(groups: &[f64], words: &mut [u32]) -> Cells {
     let mut starts: Vec<u32> = Vec::new();
     let mut word_of_group = Vec::with_capacity(groups.len());
-    for (group, &share) in (0..).zip(groups) {
+    for (group, &fraction) in (0..).zip(groups) {
         // The ends of the span are knots, so that vertices on a seam are never blended.
-        let must_be_knot = share == 0.0 || share == 1.0 || group as usize + 1 == groups.len();
+        let must_be_knot = fraction == 0.0 || fraction == 1.0 || group as usize + 1 == groups.len();
         if must_be_knot || starts.last().is_none_or(|start| group - start > CELL_MASK) {
             starts.push(group);
         }
@@ -150,13 +161,13 @@ fn gather_cells(groups: &[f64], words: &mut [u32]) -> Cells {
     let knots: Vec<f64> = starts.iter().map(|&group| groups[group as usize]).collect();
     let mut weights = Vec::with_capacity(words.len());
     for word in words {
-        let share = groups[*word as usize];
+        let fraction = groups[*word as usize];
         *word = word_of_group[*word as usize];
         let cell = (*word >> CELL_BITS) as usize;
         weights.push(
-            knots.get(cell + 1).map_or(0.0, |next| ((share - knots[cell]) / (next - knots[cell])) as f32),
+            knots.get(cell + 1).map_or(0.0, |next| ((fraction - knots[cell]) / (next - knots[cell])) as f32),
         );
     }
     starts.push(groups.len() as u32);
-    Cells { knots: Shares::new(knots), starts, weights }
+    Cells { knots: SpanFractions::new(knots), starts, weights }
 }

@@ -1,7 +1,8 @@
 //! What the test for blending needs to know of a mesh's knots, worked out once.
 
-use super::{Section, Shares};
-use crate::lanes::LANES;
+use super::extent::Extent;
+use super::index::SpanFractions;
+use crate::simd::LANES;
 
 /// Eight consecutive knots, each of which has a cell on both sides.
 #[derive(Debug)]
@@ -11,7 +12,7 @@ pub(crate) struct Knots {
     pub weight: [f32; LANES],
     /// How far it may be from the blend of those two, as a multiple of the error allowed in its cells.
     pub allowance: [f32; LANES],
-    /// As a share of the span.
+    /// As a fraction of the span.
     pub longer_cell: [f32; LANES],
     /// The greatest |Y| and |Z| in its cells.
     pub extent: [[f32; LANES]; 2],
@@ -19,22 +20,23 @@ pub(crate) struct Knots {
 
 impl Knots {
     /// All the knots but the first and the last. There must be ten or more. Some are given twice.
-    pub fn inner(shares: &Shares, sections: &[Section]) -> Vec<Self> {
+    pub fn inner(fractions: &SpanFractions, extents: &[Extent]) -> Vec<Self> {
         let eight = |first: usize| {
             let knots: [usize; LANES] = std::array::from_fn(|lane| first + lane);
-            let cells = knots
-                .map(|knot| [knot - 1, knot].map(|cell| (shares.get(cell + 1) - shares.get(cell)) as f32));
-            let extents = knots.map(|knot| sections[knot - 1].extent().max(sections[knot].extent()));
+            let cells = knots.map(|knot| {
+                [knot - 1, knot].map(|cell| (fractions.get(cell + 1) - fractions.get(cell)) as f32)
+            });
+            let corners = knots.map(|knot| extents[knot - 1].far_corner().max(extents[knot].far_corner()));
             Self {
                 first,
                 weight: cells.map(|[before, after]| before / (before + after)),
                 // The deviation is f''/2 · before · after, and a cell's error f''/8 · length².
                 allowance: cells.map(|[before, after]| 4.0 * before.min(after) / before.max(after)),
                 longer_cell: cells.map(|[before, after]| before.max(after)),
-                extent: [0, 1].map(|axis| extents.map(|extent| extent[axis])),
+                extent: [0, 1].map(|axis| corners.map(|corner| corner[axis])),
             }
         };
-        let end = shares.len() - 1;
+        let end = fractions.len() - 1;
         (1..end).step_by(LANES).map(|first| eight(first.min(end - LANES))).collect()
     }
 }

@@ -5,7 +5,8 @@ use std::f32::consts::TAU;
 
 use glam::{DVec2, Vec2};
 
-use super::{MeshData, SampleIndex};
+use super::data::MeshData;
+use super::index::SampleIndex;
 
 const SLABS: usize = 64;
 const DIRECTIONS: usize = 16;
@@ -15,10 +16,10 @@ const DIRECTIONS: usize = 16;
 /// ends has an outline all along.
 #[derive(Debug)]
 pub(crate) struct Outlines {
-    /// The shares at which the first slab starts and the last ends.
+    /// The fractions at which the first slab starts and the last ends.
     range: [f64; 2],
     slabs: Vec<Option<[Vec2; DIRECTIONS]>>,
-    /// For each slab, the shares between which the longest triangle in it runs.
+    /// For each slab, the fractions between which the longest triangle in it runs.
     longest: Vec<[f64; 2]>,
     loops: Vec<f64>,
     breadth: Vec2,
@@ -33,7 +34,7 @@ impl Outlines {
         let directions: [Vec2; DIRECTIONS] =
             std::array::from_fn(|i| Vec2::from_angle(TAU * i as f32 / DIRECTIONS as f32));
         let points: Vec<(f64, Vec2)> = (data.positions.iter().enumerate())
-            .map(|(vertex, &[_, y, z])| (outlines.place(index.share_of(vertex)), Vec2::new(y, z)))
+            .map(|(vertex, &[_, y, z])| (outlines.in_slabs(index.span_fraction(vertex)), Vec2::new(y, z)))
             .collect();
         let mut include = |slab: usize, point: Vec2| {
             let outline = outlines.slabs[slab.min(SLABS - 1)].get_or_insert([point; DIRECTIONS]);
@@ -43,7 +44,7 @@ impl Outlines {
                 }
             }
         };
-        points.iter().for_each(|&(place, point)| include(place as usize, point));
+        points.iter().for_each(|&(slab, point)| include(slab as usize, point));
         for triangle in data.indices.chunks_exact(3) {
             for corner in 0..3 {
                 let [a, b] = [corner, (corner + 1) % 3].map(|corner| points[triangle[corner] as usize]);
@@ -59,19 +60,19 @@ impl Outlines {
 
     fn measure_triangles(&mut self, data: &MeshData, index: &SampleIndex) {
         // For each group, the last group that a triangle starting there reaches.
-        let mut reaches = vec![0; index.groups.len()];
+        let mut last_groups = vec![0; index.groups.len()];
         for triangle in data.indices.as_chunks::<3>().0 {
             let [a, b, c] = triangle.map(|vertex| index.group_of(vertex as usize));
             let (low, high) = (a.min(b).min(c), a.max(b).max(c));
             if low < high {
-                reaches[low] = reaches[low].max(high);
+                last_groups[low] = last_groups[low].max(high);
                 let [a, b, c] =
                     triangle.map(|vertex| data.positions[vertex as usize]).map(|[_, y, z]| Vec2::new(y, z));
                 self.breadth = self.breadth.max(a.max(b).max(c) - a.min(b).min(c));
             }
         }
         let mut reached = 0;
-        for (group, reach) in reaches.into_iter().enumerate() {
+        for (group, reach) in last_groups.into_iter().enumerate() {
             let [low, high] = [group, reach.max(group)].map(|group| index.groups.get(group));
             if reached <= group {
                 self.loops.push(low);
@@ -86,7 +87,7 @@ impl Outlines {
         }
     }
 
-    /// The rising shares that no triangle crosses, the mesh's ends among them.
+    /// The rising fractions that no triangle crosses, the mesh's ends among them.
     pub fn loops(&self) -> &[f64] {
         &self.loops
     }
@@ -96,23 +97,23 @@ impl Outlines {
         self.breadth.as_dvec2()
     }
 
-    /// Where the longest triangles between two shares start and end; some more than once.
+    /// Where the longest triangles between two fractions start and end; some more than once.
     pub fn longest(&self, low: f64, high: f64) -> &[[f64; 2]] {
         &self.longest[self.slab(low)..=self.slab(high)]
     }
 
-    fn slab(&self, share: f64) -> usize {
-        (self.place(share) as usize).min(SLABS - 1)
+    fn slab(&self, fraction: f64) -> usize {
+        (self.in_slabs(fraction) as usize).min(SLABS - 1)
     }
 
-    /// The outline at a place along the span; empty where the mesh has a gap.
-    pub fn at(&self, share: f64) -> &[Vec2] {
-        self.slabs[self.slab(share)].as_ref().map_or(&[], |outline| outline)
+    /// The outline at a fraction of the span; empty where the mesh has a gap.
+    pub fn at(&self, fraction: f64) -> &[Vec2] {
+        self.slabs[self.slab(fraction)].as_ref().map_or(&[], |outline| outline)
     }
 
-    /// A share, in slabs from the first.
-    fn place(&self, share: f64) -> f64 {
+    /// A fraction, in slabs from the first.
+    fn in_slabs(&self, fraction: f64) -> f64 {
         let [first, last] = self.range;
-        if last > first { (share - first) / (last - first) * SLABS as f64 } else { 0.0 }
+        if last > first { (fraction - first) / (last - first) * SLABS as f64 } else { 0.0 }
     }
 }

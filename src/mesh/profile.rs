@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Vec2, Vec3};
 
-use super::MeshData;
+use super::data::MeshData;
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 
 const MAX_SIDES: u32 = 1 << 16;

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 
-use super::{Mesh, MeshData, Primitive, compact};
+use super::data::{MeshData, Primitive, compact};
+use super::prepared::Mesh;
 use crate::error::{Error, Result, check_size};
+use crate::precision::SAME_COORDINATE;
 
 /// The most triangles that slicing may make.
 const MAX_TRIANGLES: u64 = 50_000_000;
-/// A cut this near to a vertex, as a share of the span, goes through it and leaves no sliver.
-const SNAP: f64 = 2.5e-7;
 pub(crate) const FEWER_SLICES: &str = "slice less finely";
 
 impl Mesh {
@@ -28,15 +28,16 @@ impl Mesh {
         )
     }
 
-    /// The mesh cut at rising places along its span. Its vertices keep their numbers.
+    /// The mesh cut at rising fractions of its span. Its vertices keep their numbers.
     pub(crate) fn cut_at(&self, mut cuts: Vec<f64>) -> Result<Self> {
         let index = self.index();
-        cuts.iter_mut().for_each(|cut| *cut = index.groups.near(*cut, SNAP).unwrap_or(*cut));
-        cuts.dedup_by(|later, earlier| *later - *earlier < SNAP);
-        let shares = (0..self.vertex_count()).map(|vertex| index.share_of(vertex)).collect();
+        // A cut that nearly meets a vertex goes through it, and leaves no sliver.
+        cuts.iter_mut().for_each(|cut| *cut = index.groups.near(*cut, SAME_COORDINATE).unwrap_or(*cut));
+        cuts.dedup_by(|later, earlier| *later - *earlier < SAME_COORDINATE);
+        let fractions = (0..self.vertex_count()).map(|vertex| index.span_fraction(vertex)).collect();
         let source = self.data();
         let data = MeshData { indices: Vec::new(), primitives: Vec::new(), ..source.clone() };
-        let mut slicer = Slicer { data, shares, cuts: &cuts, made: HashMap::new() };
+        let mut slicer = Slicer { data, fractions, cuts: &cuts, made: HashMap::new() };
 
         let triangles = |primitive: &Primitive| source.indices_of(primitive).as_chunks::<3>().0;
         let count =
@@ -48,7 +49,7 @@ impl Mesh {
             let indices = start..slicer.data.indices.len() as u32;
             slicer.data.primitives.push(Primitive::new(indices, primitive.material));
         }
-        Ok(self.with_same_span(slicer.data, &slicer.shares, true))
+        Ok(self.with_same_span(slicer.data, &slicer.fractions, true))
     }
 
     /// The mesh's triangles dealt into `count` equal lengths by their centres; those that get none
@@ -61,7 +62,7 @@ impl Mesh {
         for (number, primitive) in source.primitives.iter().enumerate() {
             for triangle in source.indices_of(primitive).chunks_exact(3) {
                 let center =
-                    triangle.iter().map(|&vertex| index.share_of(vertex as usize)).sum::<f64>() / 3.0;
+                    triangle.iter().map(|&vertex| index.span_fraction(vertex as usize)).sum::<f64>() / 3.0;
                 let part = ((center - first) / (last - first) * count as f64) as usize;
                 parts[part.min(count - 1)][number].extend_from_slice(triangle);
             }
@@ -74,9 +75,10 @@ impl Mesh {
                 end += corners.len() as u32;
                 data.primitives.push(Primitive::new(start..end, primitive.material));
             }
-            let shares: Vec<f64> = kept.iter().map(|&vertex| index.share_of(vertex as usize)).collect();
+            let fractions: Vec<f64> =
+                kept.iter().map(|&vertex| index.span_fraction(vertex as usize)).collect();
             // Two parts would blend a vertex that they share between different knots, and crack.
-            (!kept.is_empty()).then(|| self.with_same_span(data, &shares, false))
+            (!kept.is_empty()).then(|| self.with_same_span(data, &fractions, false))
         };
         parts.iter().filter_map(mesh).collect()
     }
@@ -84,16 +86,16 @@ impl Mesh {
 
 struct Slicer<'a> {
     data: MeshData,
-    /// Each vertex's place along the span.
-    shares: Vec<f64>,
+    /// Each vertex's fraction of the span.
+    fractions: Vec<f64>,
     cuts: &'a [f64],
     /// The first vertex made on each edge. Both of an edge's triangles use it, so there is no crack.
     made: HashMap<[u32; 2], u32>,
 }
 
 impl Slicer<'_> {
-    fn share(&self, vertex: u32) -> f64 {
-        self.shares[vertex as usize]
+    fn fraction(&self, vertex: u32) -> f64 {
+        self.fractions[vertex as usize]
     }
 
     fn cuts_between(&self, low: f64, high: f64) -> std::ops::Range<usize> {
@@ -102,7 +104,7 @@ impl Slicer<'_> {
     }
 
     fn most_pieces(&self, triangle: &[u32; 3]) -> u64 {
-        let [a, b, c] = triangle.map(|vertex| self.share(vertex));
+        let [a, b, c] = triangle.map(|vertex| self.fraction(vertex));
         1 + 2 * self.cuts_between(a.min(b).min(c), a.max(b).max(c)).len() as u64
     }
 
@@ -112,7 +114,7 @@ impl Slicer<'_> {
             return self.data.indices.extend(triangle);
         }
         let mut order = [0, 1, 2];
-        order.sort_by(|&a, &b| self.share(triangle[a]).total_cmp(&self.share(triangle[b])));
+        order.sort_by(|&a, &b| self.fraction(triangle[a]).total_cmp(&self.fraction(triangle[b])));
         let [low, middle, high] = order.map(|corner| triangle[corner]);
         let keeps_winding = order[1] == (order[0] + 1) % 3;
         let mut long = self.edge(low, high).chain([high]).peekable();
@@ -122,7 +124,7 @@ impl Slicer<'_> {
         loop {
             let base = [on_long, on_short];
             let long_is_next =
-                |next: &u32| short.peek().is_none_or(|other| self.share(*next) <= self.share(*other));
+                |next: &u32| short.peek().is_none_or(|other| self.fraction(*next) <= self.fraction(*other));
             let apex = if let Some(next) = long.next_if(long_is_next) {
                 on_long = next;
                 next
@@ -145,7 +147,7 @@ impl Slicer<'_> {
     /// The vertices on an edge, from its lower end. Starting there gives edges that only share
     /// their positions, as at a hard corner, bit-identical ones.
     fn edge(&mut self, low: u32, high: u32) -> std::ops::Range<u32> {
-        let (from, to) = (self.share(low), self.share(high));
+        let (from, to) = (self.fraction(low), self.fraction(high));
         let cuts = &self.cuts[self.cuts_between(from, to)];
         if cuts.is_empty() {
             return 0..0;
@@ -153,9 +155,9 @@ impl Slicer<'_> {
         let first = *self.made.entry([low, high]).or_insert_with(|| {
             for &cut in cuts {
                 self.data.push_between(low as usize, high as usize, ((cut - from) / (to - from)) as f32);
-                self.shares.push(cut);
+                self.fractions.push(cut);
             }
-            (self.shares.len() - cuts.len()) as u32
+            (self.fractions.len() - cuts.len()) as u32
         });
         first..first + cuts.len() as u32
     }

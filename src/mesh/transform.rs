@@ -2,7 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3, Vec3};
 
-use super::MeshData;
+use super::data::MeshData;
 
 pub(super) fn widen(vector: [f32; 3]) -> DVec3 {
     Vec3::from(vector).as_dvec3()

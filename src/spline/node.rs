@@ -66,15 +66,28 @@ impl Node {
         Self { roll, ..self }
     }
 
-    pub(super) fn up_or_default(&self) -> DVec3 {
+    #[inline]
+    pub(crate) fn up_or_default(&self) -> DVec3 {
         self.up.map_or(DVec3::Y, DVec3::from)
     }
 
-    pub(super) fn has_automatic_handles(&self) -> bool {
+    #[inline]
+    pub(crate) fn has_automatic_handles(&self) -> bool {
         self.handle_in.is_none() && self.handle_out.is_none()
     }
 
-    pub(super) fn validate(&self, index: usize) -> Result<()> {
+    /// The handles in and out, unless they are automatic.
+    #[inline]
+    pub(crate) fn stated_handles(&self) -> Option<[DVec3; 2]> {
+        match (self.handle_in.map(DVec3::from), self.handle_out.map(DVec3::from)) {
+            (Some(handle_in), Some(handle_out)) => Some([handle_in, handle_out]),
+            (Some(handle_in), None) => Some([handle_in, -handle_in]),
+            (None, Some(handle_out)) => Some([-handle_out, handle_out]),
+            (None, None) => None,
+        }
+    }
+
+    pub(crate) fn validate(&self, index: usize) -> Result<()> {
         let name = |field: &'static str| move || format!("{field} of node {index}");
         check_magnitude(&self.position, MAX_COORDINATE, name("position"))?;
         for (field, vector) in
@@ -124,7 +137,7 @@ pub struct SplineOptions {
     pub closed: bool,
     /// How the up direction is chosen. It does not apply under `compat`.
     pub frame: Frame,
-    /// The length of an automatic handle, as a share of the distance to the next node. The default
+    /// The length of an automatic handle, as a fraction of the distance to the next node. The default
     /// is 1/3; 0 gives a polyline.
     pub smoothing: f64,
     /// Radians of roll added evenly over the whole length.
@@ -193,6 +206,26 @@ impl SplineOptions {
     #[must_use]
     pub fn with_compat(self, compat: Compat) -> Self {
         Self { compat: Some(compat), ..self }
+    }
+
+    /// The nodes before and after node `index` of `count`. At an open end that is the node itself.
+    #[inline]
+    pub(crate) fn neighbours(&self, index: usize, count: usize) -> [usize; 2] {
+        let last = count - 1;
+        let [before_first, after_last] = if self.closed { [last, 0] } else { [0, last] };
+        [
+            if index == 0 { before_first } else { index - 1 },
+            if index == last { after_last } else { index + 1 },
+        ]
+    }
+
+    /// How far scale and roll have gone at a fraction of a curve, and the slope of that.
+    pub(crate) fn eased(&self, fraction: f64) -> [f64; 2] {
+        if self.ease {
+            [fraction * fraction * (3.0 - 2.0 * fraction), 6.0 * fraction * (1.0 - fraction)]
+        } else {
+            [fraction, 1.0]
+        }
     }
 
     pub(super) fn validate(&self) -> Result<()> {

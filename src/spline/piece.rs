@@ -1,22 +1,22 @@
 //! Part of a curve on which arc length and twist are polynomials.
 
-use std::ops::Deref;
+use std::mem::offset_of;
 
-use fearless_simd::{f32x8, f64x4, prelude::*};
-use glam::{DVec3, DVec4, Vec3A};
+use bytemuck::{Pod, Zeroable, bytes_of, cast_slice};
+use glam::{DVec3, Vec3, Vec3A, Vec4};
 
-use super::bezier::Bezier;
-use super::integral::Integral;
-use crate::lanes::Vec3x8;
+/// The number of terms in a piece's polynomials.
+pub(crate) const TERMS: usize = 16;
 
-/// The part `index` of the `2^depth` equal parts of a curve's parameter.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Part {
+/// Part `index` of the `2^depth` equal parts of a curve's Bézier parameter.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ParameterRange {
     index: u32,
-    pub depth: u8,
+    pub depth: u32,
 }
 
-impl Part {
+impl ParameterRange {
     pub const WHOLE: Self = Self { index: 0, depth: 0 };
 
     pub fn halves(self) -> [Self; 2] {
@@ -24,182 +24,127 @@ impl Part {
     }
 
     /// The parameter at its middle, and how far that is from its ends.
-    #[inline(always)]
-    fn middle_and_radius(self) -> [f64; 2] {
+    pub fn middle_and_radius(self) -> [f64; 2] {
         let radius = 0.5 / f64::from(1_u32 << self.depth);
         [f64::from(2 * self.index + 1) * radius, radius]
     }
 }
 
-/// What a [`Piece`] is made from.
-pub(super) struct Draft {
-    part: Part,
-    middle: DVec3,
-    size: f64,
-    /// Times `pace`, this is the piece's.
-    velocity: [DVec3; 3],
-    pace: f64,
-}
-
-impl Draft {
-    #[inline(always)]
-    pub fn new(curve: &Bezier, part: Part) -> Self {
-        let [t, radius] = part.middle_and_radius();
-        let [first, second, third] = curve.derivatives(t);
-        let velocity = [first, second * radius, third * (0.5 * radius * radius)];
-        Self {
-            part,
-            middle: curve.point(t),
-            size: first.length() * radius,
-            velocity,
-            pace: first.length_recip(),
-        }
-    }
-}
-
 /// Part of a curve, with a parameter `x` that runs from -1 to 1.
 ///
-/// Lengths are in units of `size`, which makes the speed 1 at the middle. That keeps f32 as
-/// precise on a tiny piece as on a large one.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Piece {
-    /// `x` is linear in the curve's own parameter, unless the whole curve is straight.
-    part: Part,
+/// Lengths are in units of `size`, which makes the speed 1 at the middle. That keeps f32 as precise on
+/// a tiny piece as on a large one. The velocity is `tangent + acceleration x + half_jerk x²`.
+///
+/// The f32 fields come in rows of four, which is how SIMD code moves them.
+#[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
+#[repr(C, align(16))]
+pub(crate) struct Piece {
+    /// The unit tangent at the middle.
+    pub tangent: [f32; 3],
+    /// What restores a frame's length after `turned_unnormalized` has taken it to the middle and the end.
+    pub frame_scale: f32,
+    pub acceleration: [f32; 3],
+    /// `extra_arc` at the start.
+    pub start_extra_arc: f32,
+    pub half_jerk: [f32; 3],
+    pub end_extra_arc: f32,
+    /// The unit tangent at the start.
+    pub start_tangent: [f32; 3],
+    /// `twist` at the start.
+    pub start_twist: f32,
+    pub end_tangent: [f32; 3],
+    pub end_twist: f32,
+    /// A first guess of `x` is `arc + a arc² + b arc³`. These are `a` and `b` before the middle, and after it.
+    pub guess: [[f32; 2]; 2],
+    /// The factors of x, x², … in the arc length from the middle, less `x`.
+    pub extra_arc: [f32; TERMS],
+    /// The same for an angle in radians. Take the middle's frame to the tangent at `x` by the shortest
+    /// rotation, and roll it by this: that is the frame which has not twisted on the way.
+    pub twist: [f32; TERMS],
     /// The point at `x = 0`.
-    pub middle: DVec3,
+    pub middle: [f64; 3],
     pub size: f64,
-    /// The derivative of position is `velocity[0] + velocity[1] x + velocity[2] x²`.
-    pub velocity: [Vec3A; 3],
-    /// Velocity, and one over the speed, at both ends.
-    end_velocities: [Vec3A; 2],
-    pub end_paces: [f32; 2],
-    /// Arc length from the middle, less `x`.
-    pub extra_arc: Integral,
-    /// Radians by which to roll the middle's frame, once the shortest rotation has taken it to
-    /// the tangent at `x`, to get the frame that has not twisted on the way.
-    pub turn: Integral,
-    /// Stands for a cusp, so its curvature means nothing.
-    pub is_cusp: bool,
+    /// `x` is linear in the curve's own parameter over this, unless the whole curve is straight.
+    pub range: ParameterRange,
+    /// Not zero if this is a line that stands for a cusp, so that its curvature means nothing.
+    pub is_cusp: u32,
+    padding: u32,
 }
 
 impl Piece {
-    /// Sets everything but the integrals.
-    #[inline(always)]
-    pub fn shape<S: Simd>(&mut self, simd: S, draft: &Draft) {
-        (self.part, self.middle, self.size, self.is_cusp) = (draft.part, draft.middle, draft.size, false);
-        let [v0, v1, v2] = &draft.velocity;
-        let scaled = |term: &DVec3| f64x4::simd_from(simd, [term.x, term.y, term.z, 0.0]) * draft.pace;
-        let (v0, v1, v2) = (scaled(v0), scaled(v1), scaled(v2));
-        let narrow = |term: f64x4<S>| Vec3A::from_vec4(DVec4::from(term.to_array()).as_vec4());
-        self.velocity = [narrow(v0), narrow(v1), narrow(v2)];
-        // Summed in f64, so that a handle along an axis gives a tangent along it.
-        self.end_velocities = [narrow((v0 + v2) - v1), narrow((v0 + v2) + v1)];
-        self.end_paces = [self.end_velocities[0].length_recip(), self.end_velocities[1].length_recip()];
-    }
-
-    /// The unit tangent at the start (0) or the end (1).
-    #[inline(always)]
-    pub fn end_tangent(&self, end: usize) -> Vec3A {
-        self.end_velocities[end] * self.end_paces[end]
-    }
+    /// For lanes that have none.
+    pub const EMPTY: Self = bytemuck::zeroed();
 
     /// The straight piece `middle ± half`, which must have a length.
-    pub fn line(middle: DVec3, half: DVec3, part: Part) -> Self {
-        let direction = half.normalize().as_vec3a();
+    pub fn line(middle: DVec3, half: DVec3, range: ParameterRange) -> Self {
+        let tangent = half.normalize().as_vec3().to_array();
         Self {
-            part,
-            middle,
+            tangent,
+            frame_scale: 0.25,
+            start_tangent: tangent,
+            end_tangent: tangent,
+            middle: middle.to_array(),
             size: half.length(),
-            velocity: [direction, Vec3A::ZERO, Vec3A::ZERO],
-            end_velocities: [direction; 2],
-            end_paces: [1.0; 2],
+            range,
             ..Self::default()
         }
     }
 
-    /// A line in place of a part that no halving has tamed, if it has a length.
-    pub fn cusp(curve: &Bezier, part: Part) -> Option<Self> {
-        let [t, radius] = part.middle_and_radius();
-        let half = curve.derivatives(t)[0] * radius;
-        half.try_normalize().map(|_| Self { is_cusp: true, ..Self::line(curve.point(t), half, part) })
-    }
-
     /// The `x` at a parameter of the curve; outside ±1 if that is in another piece.
-    pub fn parameter_of(&self, t: f64) -> f64 {
-        let [middle, radius] = self.part.middle_and_radius();
+    pub fn x_at_parameter(&self, t: f64) -> f64 {
+        let [middle, radius] = self.range.middle_and_radius();
         (t - middle) / radius
     }
 
+    /// The unit tangents at the start, the middle and the end.
+    #[inline(always)]
+    pub fn tangents(&self) -> [Vec3A; 3] {
+        // Each is one load, with the rest of its row in the spare lane.
+        let row = |offset: usize| Vec3A::from_vec4(Vec4::from_slice(cast_slice(&bytes_of(self)[offset..])));
+        [
+            row(offset_of!(Self, start_tangent)),
+            row(offset_of!(Self, tangent)),
+            row(offset_of!(Self, end_tangent)),
+        ]
+    }
+
     /// Arc length from the middle to each end, in units of `size`; the first is negative.
-    #[inline(always)]
+    #[inline]
     pub fn arc_ends(&self) -> [f64; 2] {
-        [f64::from(self.extra_arc.ends[0]) - 1.0, f64::from(self.extra_arc.ends[1]) + 1.0]
+        [f64::from(self.start_extra_arc) - 1.0, f64::from(self.end_extra_arc) + 1.0]
     }
 
-    /// The offset from the middle, and its first two derivatives, in units of `size`.
-    pub fn motion(&self, x: f64) -> [DVec3; 3] {
-        let [v0, v1, v2] = self.velocity.map(|term| term.as_dvec3());
-        [(v0 + (v1 / 2.0 + v2 * (x / 3.0)) * x) * x, v0 + (v1 + v2 * x) * x, v1 + v2 * (2.0 * x)]
+    /// Arc length from the middle to `x`, in units of `size`.
+    pub fn arc_at(&self, x: f64) -> f64 {
+        x + evaluate(&self.extra_arc, x)
     }
 
-    /// The `x` whose arc length from the middle is `arc`, in units of `size`.
-    pub fn parameter_at(&self, arc: f64) -> f64 {
-        let [before, after] = self.arc_ends();
-        let mut x = (arc / if arc < 0.0 { -before } else { after }).clamp(-1.0, 1.0);
-        for _ in 0..12 {
-            let step = (x + self.extra_arc.at(x) - arc) / self.motion(x)[1].length();
-            x = (x - step).clamp(-1.0, 1.0);
-            if step.abs() < 1e-5 {
-                break;
-            }
-        }
-        x
+    /// [`twist`](Self::twist) at `x`.
+    pub fn twist_at(&self, x: f64) -> f64 {
+        evaluate(&self.twist, x)
     }
 
-    #[inline(always)]
-    pub fn velocity_lanes<S: Simd>(&self, simd: S) -> [Vec3x8<S>; 3] {
-        let [v0, v1, v2] = &self.velocity;
-        [Vec3x8::splat(simd, v0.as_ref()), Vec3x8::splat(simd, v1.as_ref()), Vec3x8::splat(simd, v2.as_ref())]
+    /// The point at `x`, in world coordinates.
+    #[inline]
+    pub fn point(&self, x: f64) -> DVec3 {
+        let [v0, v1, v2] = self.velocity_terms();
+        DVec3::from(self.middle) + (v0 + (v1 * 0.5 + v2 * (x * (1.0 / 3.0))) * x) * (x * self.size)
     }
 
-    /// Velocity and acceleration.
-    #[inline(always)]
-    pub fn derivatives<S: Simd>(&self, x: f32x8<S>) -> (Vec3x8<S>, Vec3x8<S>) {
-        let [v0, v1, v2] = self.velocity_lanes(x.simd);
-        let slope = v2.mul_add(x, v1);
-        (slope.mul_add(x, v0), v2.mul_add(x, slope))
+    /// Velocity and acceleration at `x`, in units of `size`.
+    pub fn derivatives(&self, x: f64) -> [DVec3; 2] {
+        let [v0, v1, v2] = self.velocity_terms();
+        [v0 + (v1 + v2 * x) * x, v1 + v2 * (2.0 * x)]
+    }
+
+    #[inline]
+    fn velocity_terms(&self) -> [DVec3; 3] {
+        let widen = |term: [f32; 3]| Vec3::from(term).as_dvec3();
+        [widen(self.tangent), widen(self.acceleration), widen(self.half_jerk)]
     }
 }
 
-/// The pieces of a curve. Most are one piece, which is kept in line.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Pieces {
-    is_whole: bool,
-    whole: Piece,
-    parts: Vec<Piece>,
-}
-
-impl Pieces {
-    /// Makes them one piece, which the caller must fill in.
-    #[inline(always)]
-    pub fn reset_to_whole(&mut self) -> &mut Piece {
-        self.is_whole = true;
-        &mut self.whole
-    }
-
-    /// Makes them none, and gives the list to add to.
-    pub fn reset_to_parts(&mut self) -> &mut Vec<Piece> {
-        self.is_whole = false;
-        self.parts.clear();
-        &mut self.parts
-    }
-}
-
-impl Deref for Pieces {
-    type Target = [Piece];
-
-    #[inline(always)]
-    fn deref(&self) -> &[Piece] {
-        if self.is_whole { std::slice::from_ref(&self.whole) } else { &self.parts }
-    }
+/// `Σ terms[i] xⁱ⁺¹`.
+fn evaluate(terms: &[f32; TERMS], x: f64) -> f64 {
+    terms.iter().rfold(0.0, |sum, &term| (sum + f64::from(term)) * x)
 }

@@ -224,6 +224,8 @@ fn a_bad_target_is_refused_before_anything_is_written() {
         bender.update(&set, &mut bytes),
         Err(Error::TargetTooSmall { needed: 648, available: 647, .. })
     ));
+    assert_eq!(bender.check(&set, bend), bender.update(&set, &mut bytes).map(drop));
+    assert_eq!(bender.check(&set, bends[0].0), Ok(()));
     for bad in [range.start..range.end + 1, 100..1000] {
         bender.set_target(&set, bend, bad).unwrap();
         assert!(matches!(bender.update(&set, &mut bytes), Err(Error::InvalidTarget { .. })));

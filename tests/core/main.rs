@@ -3,6 +3,8 @@
 mod accuracy;
 mod api;
 mod bad_input;
+mod batching;
+mod bounds;
 mod closed_forms;
 mod comparison;
 mod cpu_bender;

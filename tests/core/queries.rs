@@ -113,3 +113,19 @@ fn splitting_leaves_open_ends_smooth_for_later_nodes() {
     assert_near(spline.handles(0).unwrap()[0], [-1.0, 0.0, 0.0], 1e-9);
     assert_near(spline.handles(2).unwrap()[1], [2.0, 0.0, 0.0], 1e-9);
 }
+
+#[test]
+fn many_points_go_where_each_goes_alone() {
+    let mut compared = 0;
+    for seed in 0..100 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mesh, spline, bend) = (random::small_mesh(rng), random::spline(rng), random::bend(rng));
+        let points = [(); 5].map(|()| random::vector(rng, 3.0));
+        let alone: Result<Vec<_>, _> =
+            points.iter().map(|&point| bend.point(&mesh, &spline, 1, point)).collect();
+        compared += usize::from(alone.is_ok());
+        assert_eq!(bend.points(&mesh, &spline, 1, points), alone);
+    }
+    assert!((20..100).contains(&compared), "some bends must have a second copy, and some not");
+    assert!(Bend::default().points(&tube(2, 3, 1.0, 1.0), &line(1.0), 0, [[0.0; 3], [f64::NAN; 3]]).is_err());
+}

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::driver::{WgpuDriver, recorder};
 use super::wgpu;
-use crate::bend::{BendId, BendSet, Stats, VertexLayout};
 use crate::error::{Error, Result};
 use crate::gpu::{self, Target};
+use crate::layout::VertexLayout;
+use crate::set::{BendId, BendSet, Stats};
 
 /// Writes the bends of a set into buffers that you own, and leaves their other bytes alone.
 ///
@@ -53,6 +54,12 @@ impl Bender {
     /// one is refused, this finds the bends at fault.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         self.0.check(set, bend)
+    }
+
+    /// Whether the samples of a large update are built on rayon's threads. They are by default, if the
+    /// `rayon` feature is on. The result is the same either way.
+    pub fn set_parallel(&mut self, parallel: bool) {
+        self.0.recorder.threads.are_allowed = parallel;
     }
 
     /// Has the compute pass write these timestamps, in each update that records one.

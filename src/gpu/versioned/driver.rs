@@ -1,12 +1,15 @@
 //! Carrying out a plan with wgpu.
 
+use std::ops::Range;
+
 use super::staging::Staging;
-use super::wgpu;
-use crate::bend::VertexLayout;
-use crate::error::Result;
+use super::{mapped_for_writing, wgpu};
+use crate::error::{Error, Result};
 use crate::gpu::{
-    Binding, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Recorder, SHADER, Upload, shader_constants,
+    Binding, BufferCopy, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Recorder, SHADER,
+    shader_constants,
 };
+use crate::layout::VertexLayout;
 
 pub(crate) struct WgpuDriver {
     device: wgpu::Device,
@@ -46,7 +49,7 @@ pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<R
             label,
             source: wgpu::ShaderSource::Wgsl(SHADER.into()),
         }),
-        entry_point: Some("bend"),
+        entry_point: Some("deform"),
         compilation_options: wgpu::PipelineCompilationOptions {
             constants: &shader_constants(layout),
             ..Default::default()
@@ -120,6 +123,7 @@ impl WgpuDriver {
 
 impl Driver for WgpuDriver {
     type Buffer = wgpu::Buffer;
+    type Mapping = wgpu::BufferViewMut;
     type Encoder = wgpu::CommandEncoder;
 
     fn create_buffer(&self, kind: BufferKind, size: u64) -> wgpu::Buffer {
@@ -144,13 +148,37 @@ impl Driver for WgpuDriver {
         buffer.size()
     }
 
+    fn staging_buffer(&self, bytes: u64) -> wgpu::Buffer {
+        self.staging.acquire(&self.device, bytes)
+    }
+
+    fn map(staging: &wgpu::Buffer, bytes: Range<u64>) -> Result<wgpu::BufferViewMut> {
+        mapped_for_writing(staging, bytes).map_err(|reason| Error::DeviceFailed { reason })
+    }
+
+    fn write(mapping: &mut wgpu::BufferViewMut, offset: usize, bytes: &[u8]) {
+        mapping.slice(offset..offset + bytes.len()).copy_from_slice(bytes);
+    }
+
     fn record<'a>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        uploads: impl Iterator<Item = Upload<'a, wgpu::Buffer>> + Clone,
+        staging: &[wgpu::Buffer],
+        copies: &[BufferCopy<wgpu::Buffer>],
         dispatches: impl Iterator<Item = Dispatch<'a, wgpu::Buffer>>,
-    ) -> Result<u64> {
-        let copies = self.staging.upload(&self.device, encoder, uploads)?;
+    ) {
+        staging.iter().for_each(wgpu::Buffer::unmap);
+        for BufferCopy { staging: index, bytes, destination, offset } in copies {
+            encoder.copy_buffer_to_buffer(
+                &staging[*index],
+                bytes.start,
+                destination,
+                *offset,
+                bytes.end - bytes.start,
+            );
+        }
+        staging.iter().for_each(|buffer| self.staging.recall(encoder, buffer));
+
         let mut dispatches = dispatches.peekable();
         let mut used = 0;
         if dispatches.peek().is_some() {
@@ -174,6 +202,5 @@ impl Driver for WgpuDriver {
         }
         // A kept bind group would keep its buffers alive.
         self.bind_groups.truncate(used);
-        Ok(copies)
     }
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use super::driver::{WgpuDriver, recorder};
 use super::wgpu;
-use crate::bend::{BendId, BendSet, Stats, VertexLayout};
 use crate::error::Result;
 use crate::gpu::{self, DrawRange};
+use crate::layout::VertexLayout;
+use crate::set::{BendId, BendSet, Stats};
 
 /// Keeps vertex and index buffers for every bend of a set, ready to draw.
 ///
@@ -57,6 +58,12 @@ impl Pool {
     /// one is refused, this finds the bends at fault.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         self.pool.check(set, bend)
+    }
+
+    /// Whether the samples of a large update are built on rayon's threads. They are by default, if the
+    /// `rayon` feature is on. The result is the same either way.
+    pub fn set_parallel(&mut self, parallel: bool) {
+        self.pool.recorder.threads.are_allowed = parallel;
     }
 
     /// Has the compute pass write these timestamps, in each update that records one.
@@ -124,12 +131,12 @@ impl<'a> Draw<'a> {
 
     /// The primitive's number in its mesh.
     pub fn primitive(&self) -> usize {
-        self.range.primitive
+        self.range.indices.primitive
     }
 
     /// The primitive's material.
     pub fn material(&self) -> Option<usize> {
-        self.range.material
+        self.range.indices.material
     }
 
     /// The point that the positions are relative to.
@@ -154,12 +161,12 @@ impl<'a> Draw<'a> {
 
     /// A buffer of 32-bit indices, with `INDEX`, `STORAGE` and `COPY_SRC` usage.
     pub fn index_buffer(&self) -> &'a wgpu::Buffer {
-        self.range.index_buffer
+        self.range.indices.buffer
     }
 
     /// The primitive's indices in that buffer.
     pub fn indices(&self) -> Range<u32> {
-        self.range.indices.clone()
+        self.range.indices.range.clone()
     }
 }
 

@@ -51,7 +51,12 @@ fn work_follows_what_changed_and_commands_do_not_follow_the_bends() {
                 }
                 let all = pool.update(&set, &mut encoder).unwrap();
                 assert_eq!((all.bends, all.buffer_copies, all.dispatches), (count as u64, 2, 1));
-                assert_eq!(all.sample_bytes, one.sample_bytes * count as u64);
+                assert_eq!(all.samples, one.samples * count as u64);
+                // Neighbouring bends share jobs, so they upload less together than apart.
+                assert!(
+                    (all.samples * LEAST_SAMPLE_BYTES..one.sample_bytes * count as u64)
+                        .contains(&all.sample_bytes)
+                );
             });
             rig.queue.submit([encoder.finish()]);
             measured.count_total
@@ -180,4 +185,28 @@ fn a_copy_with_too_many_samples_is_refused_and_the_rest_still_draw() {
         Err(Error::TooLarge { needed: 52, .. })
     ));
     rig.assert_drawn(&pool, &set, bends[0].1, &layout);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn a_bend_is_the_same_to_the_bit_alone_in_a_crowd_and_on_threads() {
+    use crate::batching::{cases, set_of};
+    let (rig, layout, cases) = (Rig::new(), VertexLayout::default(), cases());
+    let (set, bends) = set_of(&cases);
+    let [serial, parallel] = [false, true].map(|parallel| {
+        let mut pool = rig.pool(&layout);
+        pool.set_parallel(parallel);
+        assert!(rig.update(&mut pool, &set).samples > 20_000, "too few for threads to share");
+        Vec::from_iter(bends.iter().map(|&bend| rig.vertices(&pool, bend)))
+    });
+    assert!(serial == parallel, "threads changed the result");
+    bends
+        .iter()
+        .zip(&parallel)
+        .for_each(|(&bend, bytes)| assert_matches_reference(&set, bend, &layout, bytes));
+    for (case, in_crowd) in cases.chunks(1).zip(&serial).step_by(50) {
+        let ((set, bends), mut pool) = (set_of(case), rig.pool(&layout));
+        rig.update(&mut pool, &set);
+        assert!(rig.vertices(&pool, bends[0]) == *in_crowd, "other bends changed the result");
+    }
 }

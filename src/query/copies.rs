@@ -1,0 +1,92 @@
+//! Where the points of a bend's copies go, without bending any vertex.
+
+use glam::{DMat4, DVec2, DVec3};
+
+use crate::bend::{Bend, BendInputs, FEWER_VERTICES};
+use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude, check_size};
+use crate::mesh::{MAX_VERTICES, Mesh};
+use crate::spline::Spline;
+
+impl Bend {
+    /// Where a point goes in one copy, in world coordinates. The point is in the space of
+    /// [`Mesh::data`], and need not be a vertex. For many, [`points`](Self::points) is quicker.
+    pub fn point(
+        &self,
+        mesh: &Mesh,
+        spline: &Spline,
+        copy: u64,
+        point: impl Into<[f64; 3]>,
+    ) -> Result<[f64; 3]> {
+        let point = check_point(point.into())?;
+        Ok(self.point_bender(mesh, spline, copy)?(point))
+    }
+
+    /// [`point`](Self::point) for each of many points of one copy, which is found only once.
+    ///
+    /// Fails if the bend is not valid for the mesh, if there is no such copy, or if a point is not finite.
+    ///
+    /// ```
+    /// # use splinebend::*;
+    /// let mesh = Mesh::new(Profile::cuboid(1.0, 1.0).extrude()?)?;
+    /// let spline = Spline::new([[0.0, 0.0, 0.0], [8.0, 0.0, 0.0]].map(Node::new))?;
+    /// let sockets = Bend::default().points(&mesh, &spline, 0, [[0.25, 1.0, 0.0], [0.5, 0.0, 1.0]])?;
+    /// assert_eq!(sockets, [[2.0, 1.0, 0.0], [4.0, 0.0, 1.0]]);
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn points(
+        &self,
+        mesh: &Mesh,
+        spline: &Spline,
+        copy: u64,
+        points: impl IntoIterator<Item = impl Into<[f64; 3]>>,
+    ) -> Result<Vec<[f64; 3]>> {
+        let bend_point = self.point_bender(mesh, spline, copy)?;
+        points.into_iter().map(|point| check_point(point.into()).map(&bend_point)).collect()
+    }
+
+    /// A function that bends the points of one copy.
+    fn point_bender<'a>(
+        &'a self,
+        mesh: &'a Mesh,
+        spline: &'a Spline,
+        copy: u64,
+    ) -> Result<impl Fn([f64; 3]) -> [f64; 3] + 'a> {
+        let bend = BendInputs::checked(mesh, spline, self)?.measured();
+        let mut placements = bend.placements();
+        placements.advance(copy);
+        let placement = placements.next().ok_or_else(|| {
+            let copies = bend.placements().remaining();
+            Error::invalid_number("the copy", copy as f64, format!("a number below {copies}"))
+        })?;
+        let section_at = bend.sections(placement);
+        Ok(move |[x, y, z]: [f64; 3]| {
+            section_at((x - mesh.span()[0]) / mesh.span_unit()).position(DVec2::new(y, z)).to_array()
+        })
+    }
+
+    /// The transform of each copy as if the bend were rigid, for a renderer's own instancing. Each
+    /// is a column-major matrix from the space of [`Mesh::data`] to the world, less `origin` if set.
+    pub fn transforms<'a>(
+        &'a self,
+        mesh: &'a Mesh,
+        spline: &'a Spline,
+    ) -> Result<impl Iterator<Item = [[f32; 4]; 4]> + 'a> {
+        let bend = BendInputs::checked(mesh, spline, self)?.measured();
+        check_size("the number of copies", bend.placements().remaining(), MAX_VERTICES, FEWER_VERTICES)?;
+        let start = mesh.span()[0];
+        Ok(bend.placements().map(move |placement| {
+            let copy = bend.rigid_copy(&placement);
+            let (pose, stretch) = (copy.middle.pose, copy.middle.stretch);
+            // A flat mesh has no length to stretch, and its matrix must still have an inverse.
+            let stretch = if mesh.span_length() == 0.0 && stretch == 0.0 { 1.0 } else { stretch };
+            let scale = DVec3::new(stretch, pose.scale.y, pose.scale.x);
+            let placed =
+                DMat4::from_scale_rotation_translation(scale, pose.rotation, copy.ends[0] - bend.origin);
+            (placed * DMat4::from_translation(DVec3::X * -start)).as_mat4().to_cols_array_2d()
+        }))
+    }
+}
+
+fn check_point(point: [f64; 3]) -> Result<[f64; 3]> {
+    check_magnitude(&point, MAX_COORDINATE, || "the point".into()).map(|()| point)
+}

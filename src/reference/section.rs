@@ -1,0 +1,151 @@
+//! From the spline's pose to the mesh's cross-section: bent or rigid, upright or not, mitred at corners.
+
+use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
+
+use super::pose::Pose;
+use crate::bend::{MeasuredBend, Placement, Side, stretch};
+
+/// A tangent whose level part is shorter than this has no heading.
+const MIN_LEVEL: f64 = 1e-4;
+
+/// All that bending needs to know of one cross-section of a copy. A `Sample` is this in f32.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct SectionTransform {
+    pub pose: Pose,
+    /// Distance per unit of the mesh's X. Zero means that vectors are only rotated.
+    pub stretch: f64,
+    /// The spline's direction in the frame: +X, unless the frame is upright on a slope.
+    pub direction: DVec3,
+    /// At a mitred corner an offset `v`, in the frame, becomes `v + miter (miter · v)`.
+    pub miter: DVec3,
+}
+
+impl SectionTransform {
+    pub fn new(pose: Pose, stretch: f64) -> Self {
+        Self { pose, stretch, direction: DVec3::X, miter: DVec3::ZERO }
+    }
+
+    /// Where a point of the mesh goes, given as Y and Z.
+    pub fn position(&self, point: DVec2) -> DVec3 {
+        let offset = DVec3::new(0.0, point.x * self.pose.scale.y, point.y * self.pose.scale.x);
+        self.pose.center + self.pose.rotation * (offset + self.miter * self.miter.dot(offset))
+    }
+}
+
+/// A copy that does not bend.
+#[derive(Clone, Copy)]
+pub(crate) struct RigidCopy {
+    /// The section at the middle of its span.
+    pub middle: SectionTransform,
+    /// The centres of the sections at the ends of its span.
+    pub ends: [DVec3; 2],
+}
+
+impl RigidCopy {
+    /// The centre of the section at a fraction of the span. It is exact at the ends, so that links meet.
+    #[inline]
+    pub fn center(&self, fraction: f64) -> DVec3 {
+        self.ends[0] * (1.0 - fraction) + self.ends[1] * fraction
+    }
+}
+
+impl<'a> MeasuredBend<'a> {
+    /// A function that gives the section at each fraction of a copy's span.
+    pub fn sections(self, placement: Placement) -> impl Fn(f64) -> SectionTransform + 'a {
+        let rigid = self.bend.rigid.then(|| self.rigid_copy(&placement));
+        move |fraction| match rigid {
+            Some(copy) => SectionTransform {
+                pose: Pose { center: copy.center(fraction), ..copy.middle.pose },
+                ..copy.middle
+            },
+            None => self.bent_section(&placement, placement.distance(fraction), placement.side(fraction)),
+        }
+    }
+
+    /// The section at a distance, as if the bend were not rigid.
+    pub fn bent_section(&self, placement: &Placement, distance: f64, side: Side) -> SectionTransform {
+        let mut section = SectionTransform::new(self.spline.pose(distance, side), placement.stretch);
+        if self.bend.upright {
+            stand_upright(&mut section);
+        }
+        if let (Some(limit), Some([before, after])) = (self.spline.options.miter_limit, section.pose.corner) {
+            // Widening by 1 / cos(half the turn) towards the inside keeps the legs' width.
+            let widening = (2.0 / (before + after).length()).min(limit);
+            let inwards = section.pose.rotation.conjugate() * (after - before);
+            section.miter = inwards.with_x(0.0).normalize_or_zero() * (widening - 1.0).max(0.0).sqrt();
+        }
+        section
+    }
+
+    /// A copy, as if the bend were rigid.
+    pub fn rigid_copy(&self, placement: &Placement) -> RigidCopy {
+        let center = |fraction| self.spline.center(placement.distance(fraction));
+        let middle = self.spline.pose(placement.unwrapped_distance(0.5), Side::After);
+        self.rigid_copy_between(
+            placement,
+            [center(0.0), center(1.0)],
+            middle.rotation,
+            [middle.scale, middle.shading_scale],
+        )
+    }
+
+    /// A rigid copy with the ends of its span pinned to two points of the spline, so that the links of a
+    /// chain meet. It is given the pose's rotation, scale and shading scale halfway between them.
+    #[inline]
+    pub fn rigid_copy_between(
+        &self,
+        placement: &Placement,
+        mut ends: [DVec3; 2],
+        frame: DQuat,
+        [scale, shading_scale]: [DVec2; 2],
+    ) -> RigidCopy {
+        let (tangent, chord) = (frame * DVec3::X, ends[1] - ends[0]);
+        let (direction, mut length) = (chord.normalize_or(tangent), chord.length());
+        let mut rotation = (DQuat::from_rotation_arc(tangent, direction) * frame).normalize();
+        if self.bend.upright {
+            (rotation, length) = (heading(direction, rotation), placement.to - placement.from);
+        }
+        let (mut center, mut size) = (ends[0].midpoint(ends[1]), 1.0);
+        if self.bend.leaves_its_chord() {
+            let (offset, turn);
+            (offset, turn, size) = self.bend.scatter.draw(self.bend.seed, placement.tile_index);
+            (center, rotation) = (center + rotation * offset, rotation * turn);
+            let half = rotation * DVec3::X * (0.5 * length * size);
+            ends = [center - half, center + half];
+        }
+        let pose = Pose {
+            center,
+            rotation,
+            scale: scale * size,
+            shading_scale: shading_scale * size,
+            taper: DVec2::ZERO,
+            spin: DVec3::ZERO,
+            corner: None,
+        };
+        RigidCopy { middle: SectionTransform::new(pose, stretch(length * size, self.mesh)), ends }
+    }
+}
+
+/// Turns the frame about the vertical only. The spline then climbs through it, and shears the mesh.
+fn stand_upright(SectionTransform { pose, direction, .. }: &mut SectionTransform) {
+    let tangent = pose.rotation * DVec3::X;
+    let turning = (pose.rotation * pose.spin).cross(tangent);
+    let level = tangent.xz().length();
+    pose.corner =
+        pose.corner.map(|tangents| tangents.map(|tangent| heading(tangent, pose.rotation) * DVec3::X));
+    pose.rotation = heading(pose.corner.map_or(tangent, |[before, after]| before + after), pose.rotation);
+    pose.spin =
+        if level > MIN_LEVEL { DVec3::Y * tangent.cross(turning).y / (level * level) } else { DVec3::ZERO };
+    *direction = DVec3::new(level.max(MIN_LEVEL), tangent.y, 0.0);
+}
+
+/// The level frame that faces the way of `direction`, or fractions its side with `frame` if that is vertical.
+fn heading(direction: DVec3, frame: DQuat) -> DQuat {
+    let ahead = if direction.xz().length() > MIN_LEVEL {
+        direction.with_y(0.0)
+    } else {
+        DVec3::Y.cross(frame * DVec3::Z)
+    };
+    let ahead = ahead.normalize_or(DVec3::X);
+    DQuat::from_mat3(&DMat3::from_cols(ahead, DVec3::Y, ahead.cross(DVec3::Y)))
+}

@@ -1,0 +1,260 @@
+//! The set itself.
+
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::changes::{Changes, Uses};
+use super::slots::{BendId, Handle, MeshId, Slots, SplineId};
+use crate::analysis::{Bounds, Warning, loose_bounds, tight_bounds};
+use crate::bend::{Bend, BendInputs};
+use crate::error::{Error, Result};
+use crate::mesh::Mesh;
+use crate::pipeline::{Threads, measure_and_keep};
+use crate::spline::Spline;
+
+#[derive(Debug)]
+struct Entry {
+    /// Bends that are added one after another with equal settings share them, which spares a frame of
+    /// very many small bends a third of its reading from memory.
+    bend: Arc<Bend>,
+    /// The tight bounds, and the revision that they are of.
+    bounds: Mutex<(u64, Option<Bounds>)>,
+}
+
+/// Meshes, splines and the bends that join them, kept from frame to frame.
+///
+/// The set holds nothing of any GPU. A [`CpuBender`](crate::CpuBender), or a bender or pool of a
+/// `wgpu_*` module, follows it and writes whatever has changed since it last looked; any number can
+/// follow one set. A handle to a removed item is an error from then on, never another item.
+#[derive(Debug)]
+pub struct BendSet {
+    meshes: Slots<Mesh>,
+    splines: Slots<Spline>,
+    bends: Slots<Entry>,
+    changes: Changes,
+    /// The settings of the last bend added.
+    last_added: Arc<Bend>,
+}
+
+impl Default for BendSet {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl BendSet {
+    /// An empty set.
+    pub fn new() -> Self {
+        static NEXT_SET: AtomicU32 = AtomicU32::new(0);
+        let set = NEXT_SET.fetch_add(1, Ordering::Relaxed);
+        Self {
+            meshes: Slots::new(set, "mesh"),
+            splines: Slots::new(set, "spline"),
+            bends: Slots::new(set, "bend"),
+            changes: Changes::default(),
+            last_added: Arc::default(),
+        }
+    }
+
+    /// Adds a mesh, which any number of bends can share.
+    pub fn add_mesh(&mut self, mesh: Mesh) -> MeshId {
+        let handle = self.meshes.insert(mesh);
+        self.changes.touch_mesh(handle.slot);
+        MeshId(handle)
+    }
+
+    /// A mesh.
+    pub fn mesh(&self, id: MeshId) -> Result<&Mesh> {
+        self.meshes.get(id.0)
+    }
+
+    /// Replaces a mesh, in every bend that uses it.
+    pub fn set_mesh(&mut self, id: MeshId, mesh: Mesh) -> Result<()> {
+        let kept = self.meshes.get_mut(id.0)?;
+        self.changes
+            .mesh_users
+            .iter(id.0.slot)
+            .try_for_each(|user| self.bends.at(user).bend.validate(&mesh))?;
+        *kept = mesh;
+        self.changes.touch_mesh(id.0.slot);
+        Ok(())
+    }
+
+    /// Removes a mesh that no bend uses.
+    pub fn remove_mesh(&mut self, id: MeshId) -> Result<Mesh> {
+        self.meshes.check(id.0)?;
+        check_unused("mesh", self.changes.mesh_users.len(id.0.slot))?;
+        self.changes.touch_mesh(id.0.slot);
+        self.meshes.remove(id.0)
+    }
+
+    /// Adds a spline, which any number of bends can share.
+    pub fn add_spline(&mut self, spline: Spline) -> SplineId {
+        let handle = self.splines.insert(spline);
+        self.changes.touch_spline(handle.slot);
+        SplineId(handle)
+    }
+
+    /// A spline.
+    pub fn spline(&self, id: SplineId) -> Result<&Spline> {
+        self.splines.get(id.0)
+    }
+
+    /// A spline to edit. Its bends count as changed.
+    #[inline]
+    pub fn spline_mut(&mut self, id: SplineId) -> Result<&mut Spline> {
+        let spline = self.splines.get_mut(id.0)?;
+        self.changes.touch_spline(id.0.slot);
+        Ok(spline)
+    }
+
+    /// Removes a spline that no bend uses.
+    pub fn remove_spline(&mut self, id: SplineId) -> Result<Spline> {
+        self.splines.check(id.0)?;
+        check_unused("spline", self.changes.spline_users.len(id.0.slot))?;
+        self.splines.remove(id.0)
+    }
+
+    /// Bends a mesh along a spline.
+    pub fn add_bend(&mut self, mesh: MeshId, spline: SplineId, bend: Bend) -> Result<BendId> {
+        BendInputs::checked(self.mesh(mesh)?, self.spline(spline)?, &bend)?;
+        if *self.last_added != bend {
+            self.last_added = Arc::new(bend);
+        }
+        let handle =
+            self.bends.insert(Entry { bend: Arc::clone(&self.last_added), bounds: Mutex::default() });
+        self.changes.add_bend(handle.slot, Uses { mesh: mesh.0.slot, spline: spline.0.slot });
+        Ok(BendId(handle))
+    }
+
+    /// A bend's settings.
+    pub fn bend(&self, id: BendId) -> Result<&Bend> {
+        Ok(&self.bends.get(id.0)?.bend)
+    }
+
+    /// The mesh that a bend bends.
+    pub fn mesh_of(&self, id: BendId) -> Result<MeshId> {
+        self.bends.check(id.0)?;
+        Ok(MeshId(used(self.meshes.handle(self.changes.uses(id.0.slot).mesh))))
+    }
+
+    /// The spline that a bend follows.
+    pub fn spline_of(&self, id: BendId) -> Result<SplineId> {
+        self.bends.check(id.0)?;
+        Ok(SplineId(used(self.splines.handle(self.changes.uses(id.0.slot).spline))))
+    }
+
+    /// Replaces a bend's settings.
+    pub fn set_bend(&mut self, id: BendId, bend: Bend) -> Result<()> {
+        let entry = self.bends.get_mut(id.0)?;
+        if *entry.bend != bend {
+            bend.validate(self.meshes.at(self.changes.uses(id.0.slot).mesh))?;
+            *Arc::make_mut(&mut entry.bend) = bend;
+            self.changes.touch_bend(id.0.slot);
+        }
+        Ok(())
+    }
+
+    /// Removes a bend. Its mesh and spline stay.
+    pub fn remove_bend(&mut self, id: BendId) -> Result<Bend> {
+        let entry = self.bends.remove(id.0)?;
+        self.changes.remove_bend(id.0.slot);
+        Ok(*entry.bend)
+    }
+
+    /// Every bend: in the order of adding, until one is removed.
+    pub fn bends(&self) -> impl ExactSizeIterator<Item = BendId> + '_ {
+        self.bends.handles().map(BendId)
+    }
+
+    /// How many vertices a bend has now: its mesh's, times its copies.
+    pub fn vertex_count(&self, id: BendId) -> Result<u64> {
+        Ok(self.inputs_of(id)?.vertex_count())
+    }
+
+    /// A box that holds every vertex of a bend and little more, or `None` if it has no copies. It is
+    /// worked out from the samples when first asked for, and kept until the bend changes. For culling
+    /// bends that move, [`loose_bounds`](Self::loose_bounds) is much quicker.
+    pub fn bounds(&self, id: BendId) -> Result<Option<Bounds>> {
+        let mut kept = self.bends.get(id.0)?.bounds.lock().unwrap_or_else(PoisonError::into_inner);
+        let (revision, inputs) = (self.changes.latest_revision(id.0.slot), self.inputs(id.0.slot));
+        if kept.0 != revision {
+            *kept = (revision, tight_bounds(inputs, inputs.drawable_size()?.0));
+        }
+        Ok(kept.1)
+    }
+
+    /// A box that holds every vertex of a bend, found without sampling it, or `None` if it has no copies.
+    ///
+    /// It is the box of the spline's control points, grown by as far as the mesh can reach from them at
+    /// its greatest scale, with any mitre, scatter and overhang. It is worked out anew at each call, and
+    /// fails as [`bounds`](Self::bounds) does: for a stale handle, or a bend too large to draw.
+    pub fn loose_bounds(&self, id: BendId) -> Result<Option<Bounds>> {
+        let inputs = self.inputs_of(id)?;
+        inputs.drawable_size()?;
+        Ok(loose_bounds(inputs))
+    }
+
+    /// What will look wrong in a bend, and where. Only this call pays for finding out.
+    pub fn warnings(&self, id: BendId) -> Result<Vec<Warning>> {
+        let inputs = self.inputs_of(id)?;
+        inputs.drawable_size()?;
+        Ok(inputs.measured().warnings())
+    }
+}
+
+/// What followers and bakes need. Most of it goes by slot.
+impl BendSet {
+    pub(super) fn id(&self) -> u32 {
+        self.bends.set
+    }
+
+    #[inline]
+    pub(crate) fn changes(&self) -> &Changes {
+        &self.changes
+    }
+
+    #[inline]
+    pub(super) fn bend_in_slot(&self, slot: u32) -> Option<BendId> {
+        self.bends.handle(slot).map(BendId)
+    }
+
+    /// A bend as it is drawn live.
+    #[inline]
+    pub(crate) fn inputs_of(&self, id: BendId) -> Result<BendInputs<'_>> {
+        self.bends.check(id.0).map(|_| self.inputs(id.0.slot))
+    }
+
+    /// [`inputs_of`](Self::inputs_of) the bend in a slot that has one.
+    #[inline]
+    pub(crate) fn inputs(&self, slot: u32) -> BendInputs<'_> {
+        let Uses { mesh, spline } = self.changes.uses(slot);
+        let (mesh, spline, bend) = (self.meshes.at(mesh), self.splines.at(spline), &self.bends.at(slot).bend);
+        BendInputs { mesh, spline, bend, is_baked: false }
+    }
+
+    /// The slot of a bend's spline, if that should be measured ahead of the pipeline and keep its table:
+    /// it has other bends, or its length decides the number of copies.
+    #[inline]
+    pub(crate) fn spline_to_measure(&self, slot: u32) -> Option<u32> {
+        let spline = self.changes.uses(slot).spline;
+        let can_wait =
+            self.changes.spline_users.len(spline) == 1 && self.bends.at(slot).bend.fixed_copies().is_some();
+        (!can_wait && self.splines.at(spline).if_measured().is_none()).then_some(spline)
+    }
+
+    /// Measures the splines in some slots together, each once.
+    pub(crate) fn measure_splines(&self, slots: &mut Vec<u32>, threads: Threads) {
+        slots.sort_unstable();
+        slots.dedup();
+        measure_and_keep(slots, |slot| self.splines.at(slot), threads);
+    }
+}
+
+fn used(handle: Option<Handle>) -> Handle {
+    handle.expect("what a bend uses cannot be removed")
+}
+
+fn check_unused(kind: &'static str, bends: usize) -> Result<()> {
+    if bends == 0 { Ok(()) } else { Err(Error::InUse { kind, bends }) }
+}

@@ -1,0 +1,230 @@
+//! A spline as the user holds it: nodes that can be edited, and the table of their last measuring.
+
+use std::fmt;
+use std::sync::{Mutex, OnceLock, PoisonError};
+
+use super::bezier;
+use super::measured::MeasuredSpline;
+use super::node::{Node, SplineOptions};
+use super::table::{Edit, Table};
+use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
+
+/// Nodes joined by cubic Bézier curves.
+///
+/// An edit only marks its node. The spline is measured when it is next used, however many edits it has
+/// had, and a long one only where they touch it.
+///
+/// ```
+/// use splinebend::{Node, Spline};
+///
+/// let mut spline = Spline::new([Node::new([0.0, 0.0, 0.0]), Node::new([3.0, 0.0, 0.0])])?;
+/// spline.set_position(1, [3.0, 4.0, 0.0])?;
+/// assert_eq!(spline.length(), 5.0);
+/// # Ok::<(), splinebend::Error>(())
+/// ```
+pub struct Spline {
+    nodes: Vec<Node>,
+    options: SplineOptions,
+    /// The table while it is up to date. An edit moves it to `stale`, and the next reader moves it
+    /// back, so reading needs only `&self` and nothing is allocated again. A short spline that is only
+    /// ever drawn has neither: the pipeline measures it into a table of its own.
+    fresh: OnceLock<Box<Table>>,
+    stale: Mutex<Option<Box<Table>>>,
+}
+
+impl Spline {
+    /// An open spline with the default options. It needs two nodes or more, which may coincide.
+    pub fn new(nodes: impl IntoIterator<Item = Node>) -> Result<Self> {
+        Self::with_options(nodes, SplineOptions::default())
+    }
+
+    /// Like [`new`](Self::new), with options.
+    pub fn with_options(nodes: impl IntoIterator<Item = Node>, options: SplineOptions) -> Result<Self> {
+        let nodes: Vec<Node> = nodes.into_iter().collect();
+        if nodes.len() < 2 {
+            return Err(Error::TooFewNodes { count: nodes.len() });
+        }
+        options.validate()?;
+        nodes.iter().enumerate().try_for_each(|(index, node)| node.validate(index))?;
+        Ok(Self { nodes, options, fresh: OnceLock::new(), stale: Mutex::default() })
+    }
+
+    /// The nodes, in order.
+    #[inline]
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// The options.
+    #[inline]
+    pub fn options(&self) -> SplineOptions {
+        self.options
+    }
+
+    /// The number of curves: one for each node, less one if the spline is open.
+    #[inline]
+    pub fn curve_count(&self) -> usize {
+        self.nodes.len() - usize::from(!self.options.closed)
+    }
+
+    /// The offsets from a node to the control points before and after it, whether they are stated,
+    /// mirrored or automatic.
+    pub fn handles(&self, index: usize) -> Result<[[f64; 3]; 2]> {
+        self.check_index(index, self.nodes.len())?;
+        Ok(bezier::handles(&self.nodes, &self.options, index).map(Into::into))
+    }
+
+    /// Replaces the options.
+    pub fn set_options(&mut self, options: SplineOptions) -> Result<()> {
+        options.validate()?;
+        let old = std::mem::replace(&mut self.options, options);
+        let shape = |options: SplineOptions| (options.closed, options.smoothing, options.compat);
+        self.note(|table| {
+            if shape(old) != shape(options) {
+                table.edits.note_all_moved();
+            }
+        });
+        Ok(())
+    }
+
+    /// Moves a node. Its handles, being offsets, move with it.
+    #[inline]
+    pub fn set_position(&mut self, index: usize, position: impl Into<[f64; 3]>) -> Result<()> {
+        let position = position.into();
+        self.check_index(index, self.nodes.len())?;
+        check_magnitude(&position, MAX_COORDINATE, || format!("position of node {index}"))?;
+        if std::mem::replace(&mut self.nodes[index].position, position) != position {
+            self.note(|table| table.edits.note(index, Edit::Moved));
+        }
+        Ok(())
+    }
+
+    /// Moves every node, given one position for each, in f32 or f64. Their handles move with them.
+    ///
+    /// Fails with [`Error::PositionCount`] or [`Error::InvalidNumber`], and then moves none.
+    ///
+    /// ```
+    /// # use splinebend::{Node, Spline};
+    /// let mut rope = Spline::new([Node::new([0.0; 3]); 3])?;
+    /// let particles: [[f32; 3]; 3] = [[0.0, 0.0, 0.0], [0.0, -1.0, 0.0], [0.0, -2.0, 0.0]];
+    /// rope.set_positions(&particles)?;
+    /// assert_eq!(rope.length(), 2.0);
+    /// # Ok::<(), splinebend::Error>(())
+    /// ```
+    pub fn set_positions<T: Into<f64>>(&mut self, positions: &[impl Into<[T; 3]> + Copy]) -> Result<()> {
+        if positions.len() != self.nodes.len() {
+            return Err(Error::PositionCount { count: positions.len(), nodes: self.nodes.len() });
+        }
+        let positions = positions.iter().map(|&position| position.into().map(T::into));
+        // One test with no branches comes first, since nearly every call passes.
+        if !positions.clone().flatten().fold(true, |is_good, x| is_good & (x.abs() <= MAX_COORDINATE)) {
+            for (index, position) in positions.clone().enumerate() {
+                check_magnitude(&position, MAX_COORDINATE, || format!("position of node {index}"))?;
+            }
+        }
+        for (node, position) in self.nodes.iter_mut().zip(positions) {
+            node.position = position;
+        }
+        self.note(|table| table.edits.note_all_moved());
+        Ok(())
+    }
+
+    /// Replaces a node.
+    pub fn set_node(&mut self, index: usize, node: Node) -> Result<()> {
+        self.check_index(index, self.nodes.len())?;
+        node.validate(index)?;
+        let old = std::mem::replace(&mut self.nodes[index], node);
+        if old != node {
+            let edit = if old.position != node.position {
+                Edit::Moved
+            } else if (old.handle_in, old.handle_out) != (node.handle_in, node.handle_out) {
+                Edit::Handles
+            } else {
+                Edit::None
+            };
+            self.note(|table| table.edits.note(index, edit));
+        }
+        Ok(())
+    }
+
+    /// Adds a node at the end.
+    pub fn push(&mut self, node: Node) -> Result<()> {
+        self.insert(self.nodes.len(), node)
+    }
+
+    /// Adds a node before the one now at `index`, or at the end if that is the number of nodes.
+    pub fn insert(&mut self, index: usize, node: Node) -> Result<()> {
+        self.check_index(index, self.nodes.len() + 1)?;
+        node.validate(index)?;
+        self.nodes.insert(index, node);
+        self.note(|table| table.note_insertion(index));
+        Ok(())
+    }
+
+    /// Removes a node and returns it. At least two must remain.
+    pub fn remove(&mut self, index: usize) -> Result<Node> {
+        self.check_index(index, self.nodes.len())?;
+        if self.nodes.len() == 2 {
+            return Err(Error::TooFewNodes { count: 1 });
+        }
+        self.note(|table| table.note_removal(index));
+        Ok(self.nodes.remove(index))
+    }
+
+    #[inline]
+    fn check_index(&self, index: usize, limit: usize) -> Result<()> {
+        if index < limit { Ok(()) } else { Err(Error::NoSuchNode { index, count: self.nodes.len() }) }
+    }
+
+    /// Notes an edit in the table, if there is one. It is brought up to date when it is next read.
+    #[inline]
+    fn note(&mut self, edit: impl FnOnce(&mut Table)) {
+        let stale = self.stale.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if let Some(table) = self.fresh.take() {
+            *stale = Some(table);
+        }
+        if let Some(table) = stale {
+            edit(table);
+        }
+    }
+
+    /// The spline with its table, if that is up to date.
+    #[inline]
+    pub(crate) fn if_measured(&self) -> Option<MeasuredSpline<'_>> {
+        self.fresh.get().map(|table| self.with_table(table))
+    }
+
+    /// The spline with the table that it keeps, which comes from `measure` unless it is up to date.
+    #[inline]
+    pub(crate) fn keep_table(&self, measure: impl FnOnce() -> Box<Table>) -> MeasuredSpline<'_> {
+        self.with_table(self.fresh.get_or_init(measure))
+    }
+
+    /// The spline with a table that was measured from it.
+    #[inline]
+    pub(crate) fn with_table<'a>(&'a self, table: &'a Table) -> MeasuredSpline<'a> {
+        MeasuredSpline { nodes: &self.nodes, options: &self.options, table }
+    }
+
+    /// Takes the table that is out of date, to be measured and then [kept](Self::keep_table).
+    pub(crate) fn take_stale_table(&self) -> Box<Table> {
+        self.stale.lock().unwrap_or_else(PoisonError::into_inner).take().unwrap_or_default()
+    }
+}
+
+impl Clone for Spline {
+    fn clone(&self) -> Self {
+        Self {
+            nodes: self.nodes.clone(),
+            options: self.options,
+            fresh: self.fresh.clone(),
+            stale: Mutex::default(),
+        }
+    }
+}
+
+impl fmt::Debug for Spline {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Spline").field("nodes", &self.nodes).field("options", &self.options).finish()
+    }
+}
