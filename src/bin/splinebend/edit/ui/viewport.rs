@@ -140,6 +140,8 @@ impl Viewport {
 
 fn constraint(ui: &Ui) -> Constraint {
     ui.input(|input| match [Key::X, Key::Y, Key::Z].iter().position(|&key| input.key_down(key)) {
+        // Undo and redo use two of these keys, and may come in the very frame that ends a drag.
+        Some(_) if input.modifiers.command => Constraint::Facing,
         Some(axis) => Constraint::Along(DVec3::AXES[axis]),
         None if input.modifiers.shift => Constraint::Level,
         None => Constraint::Facing,
