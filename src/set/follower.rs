@@ -27,6 +27,7 @@ pub(crate) struct Change {
     /// If so, all the rest stays the same while only its spline changes.
     has_fixed_copies: bool,
     /// If so, the number of its samples depends on the spline.
+    #[cfg_attr(not(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31")), allow(dead_code))]
     is_blended: bool,
     pub vertices: u32,
     /// Of the whole tiling. When this changes every tile jumps, even in a bend that keeps its copies.

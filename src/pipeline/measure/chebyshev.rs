@@ -83,7 +83,7 @@ impl<S: Simd> Integrand<S> {
     pub fn integrate(&self, chebyshev: &Chebyshev, tolerance: f32) -> Integral<S> {
         let zero = f32x8::splat(self.0[0][0].simd, 0.0);
         let (mut terms, mut sums, mut tails) = ([zero; TERMS], [zero; 2], [zero; 2]);
-        for parity in 0..2 {
+        for (parity, sum) in sums.iter_mut().enumerate() {
             let mut series = [zero; PAIRS];
             for (pair, term) in series.iter_mut().enumerate() {
                 *term = weighted_sum(&self.0[parity], &chebyshev.to_series[2 * pair + parity], 0);
@@ -93,7 +93,7 @@ impl<S: Simd> Integrand<S> {
                 // A term of the series adds nothing to higher powers than its own degree.
                 let power = 2 * pair + parity;
                 terms[power] = weighted_sum(&series, &chebyshev.to_integral[power], pair);
-                sums[parity] += terms[power];
+                *sum += terms[power];
             }
         }
         Integral {
