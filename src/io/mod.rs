@@ -11,16 +11,19 @@
 
 mod classic;
 mod error;
+mod export;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
 mod limits;
 mod loader;
 mod material;
+mod meshes;
 mod model;
 mod obj;
 mod output;
 mod paths;
+mod route;
 mod scene;
 mod text;
 

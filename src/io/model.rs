@@ -1,11 +1,9 @@
 //! The contents of a mesh file, whatever its format.
 
 use std::ops::Range;
-use std::path::Path;
 
 use super::limits::{MESH_TRIANGLES, MESH_VERTICES};
-use super::loader::{Loader, extension_of};
-use super::{Error, Material, Result, gltf, obj};
+use super::{Material, Result};
 use crate::{MeshData, Primitive};
 
 /// Engines stop at eight.
@@ -38,44 +36,6 @@ pub(super) struct Part {
 }
 
 impl Model {
-    pub fn read(path: &Path, loader: &mut Loader) -> Result<Self> {
-        let bytes = loader.read(path)?;
-        let model = match extension_of(path).as_str() {
-            "glb" | "gltf" => gltf::read(&bytes, path, loader),
-            "obj" => obj::read_mesh(&bytes, path, loader),
-            #[cfg(feature = "fbx")]
-            "fbx" => super::fbx::read(&bytes, path, loader),
-            #[cfg(not(feature = "fbx"))]
-            "fbx" => Err(Error::needs_feature("fbx")),
-            _ => Err(Error::unsupported("this is no known kind of mesh file; use .glb, .gltf, .obj or .fbx")),
-        };
-        match model.map_err(|error| error.in_file(path))? {
-            model if model.data.indices.is_empty() => {
-                Err(Error::invalid("it has no triangles to bend; export a mesh with faces").in_file(path))
-            }
-            mut model => {
-                model.give_textures_coordinates(path, loader);
-                Ok(model)
-            }
-        }
-    }
-
-    /// glTF forbids a texture without coordinates, so a part that lacks them gets zeros.
-    fn give_textures_coordinates(&mut self, path: &Path, loader: &mut Loader) {
-        let data = &mut self.data;
-        for (part, primitive) in self.labels.parts.iter_mut().zip(&data.primitives) {
-            let needed =
-                primitive.material.map_or(0, |material| self.materials[material].uv_sets().min(MAX_UV_SETS));
-            if needed > part.uv_sets {
-                loader
-                    .note(path, "some textured faces have no UVs, so they take one colour of their texture");
-                part.uv_sets = needed;
-                data.uv_sets
-                    .resize_with(needed.max(data.uv_sets.len()), || vec![[0.0; 2]; data.positions.len()]);
-            }
-        }
-    }
-
     /// Checks that this much more would be within the limits.
     pub fn check_room(&self, vertices: usize, triangles: usize) -> Result<()> {
         MESH_VERTICES.check(self.data.positions.len().saturating_add(vertices))?;

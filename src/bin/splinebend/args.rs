@@ -7,7 +7,7 @@ use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_
 use splinebend::Backend;
 use splinebend::io::ReadOptions;
 
-use crate::keys::{BendFlags, MeshFlags, SplineFlags};
+use crate::keys::{BendFlags, MeshFlags, SplineFlags, finite};
 use crate::preview::FIRST_ANGLES;
 
 /// Bends meshes along splines.
@@ -200,12 +200,4 @@ pub fn require_extension(output: &Path, wanted: &str) -> Result<(), String> {
             Err(format!("{}: this command writes .{wanted} files; end the name with that", output.display()))
         }
     }
-}
-
-pub fn finite(text: &str) -> Result<f64, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or("use a finite number, such as 1.5")
 }

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 use splinebend::io::{ReadOptions, Scene};
 
 use crate::Result;
-use crate::args::finite;
 
 #[derive(Args, Serialize)]
 #[command(next_help_heading = "Mesh")]
@@ -199,4 +198,12 @@ fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
 
 fn one_or_three(text: &str) -> Result<[f64; 3], String> {
     finite(text).map(|factor| [factor; 3]).or_else(|_| numbers(text))
+}
+
+pub fn finite(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or("use a finite number, such as 1.5")
 }

@@ -1,4 +1,4 @@
-//! Writing a baked scene as one self-contained `.glb`.
+//! Writing baked bends as one self-contained `.glb`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
@@ -11,8 +11,8 @@ use super::json::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
 use super::materials::Tables;
 use crate::Baked;
 use crate::io::Result;
+use crate::io::export::{BakedPart, Export, Object};
 use crate::io::limits::GLB_BYTES;
-use crate::io::scene::{BakedPart, Scene};
 
 const ARRAY_BUFFER: u32 = 34962;
 const ELEMENT_ARRAY_BUFFER: u32 = 34963;
@@ -27,12 +27,11 @@ pub(in crate::io) struct GlbWriter<'a> {
 }
 
 impl<'a> GlbWriter<'a> {
-    /// Refuses a scene whose geometry alone is too large, without baking it.
-    pub fn check_size(scene: &Scene) -> Result<()> {
+    /// Refuses a file whose geometry alone is too large, without baking it.
+    pub fn check_size(export: &Export) -> Result<()> {
         let mut bytes = 0_u64;
-        for bend in scene.set().bends() {
-            let copies = scene.copies(bend)?;
-            for part in scene.parts(bend)? {
+        for &Object { copies, parts, .. } in &export.objects {
+            for part in parts {
                 let floats =
                     6 + 4 * u64::from(part.label.has_tangents) + 4 * u64::from(part.label.has_colors);
                 let vertex_bytes = 4 * (floats + 2 * part.label.uv_sets as u64);
@@ -43,21 +42,21 @@ impl<'a> GlbWriter<'a> {
         GLB_BYTES.check(bytes)
     }
 
-    /// `baked` has one result for each bend of the scene.
-    pub fn new(scene: &'a Scene, baked: &'a [Baked]) -> Result<Self> {
+    /// `baked` has one result for each object.
+    pub fn new(export: &Export<'a>, baked: &'a [Baked]) -> Result<Self> {
         let (mut binary, mut tables, mut materials) = (Binary::default(), Tables::default(), HashMap::new());
         let (mut nodes, mut meshes, mut copyrights) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for (bend, baked) in scene.set().bends().zip(baked) {
-            let name = scene.bend_name(bend).unwrap_or_default();
+        for (object, baked) in export.objects.iter().zip(baked) {
+            let name = object.name;
             let mut node = json!({ "name": name, "translation": baked.origin });
             let mut primitives = Vec::new();
-            for part in scene.parts(bend)?.iter().filter(|_| baked.copies > 0) {
-                let mut primitive = binary.add_primitive(BakedPart { part, baked });
-                if let Some(material) = part.material {
+            for bent in object.baked_parts(baked) {
+                let mut primitive = binary.add_primitive(bent);
+                if let Some(material) = bent.part.material {
                     primitive["material"] = match materials.get(&material) {
                         Some(&index) => index,
                         None => {
-                            *materials.entry(material).or_insert(tables.add(&scene.materials()[material])?)
+                            *materials.entry(material).or_insert(tables.add(&export.materials[material])?)
                         }
                     }
                     .into();
@@ -67,7 +66,7 @@ impl<'a> GlbWriter<'a> {
             if !primitives.is_empty() {
                 node["mesh"] = meshes.len().into();
                 meshes.push(json!({ "name": name, "primitives": primitives }));
-                copyrights.extend(scene.copyright(bend));
+                copyrights.extend(object.copyright);
             }
             nodes.push(node);
         }

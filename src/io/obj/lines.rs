@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use super::parse::Obj;
 use crate::Node;
 use crate::io::limits::NODES;
-use crate::io::paths::{Note, Route, UpAxis};
+use crate::io::route::{Note, Route, UpAxis};
 use crate::io::{Error, Result};
 
 pub(in crate::io) fn read_polylines(text: &str, up: UpAxis, note: &mut Note) -> Result<Vec<Route>> {

@@ -1,4 +1,4 @@
-//! Writing a baked scene as an OBJ file, with an MTL file and textures beside it.
+//! Writing baked bends as an OBJ file, with an MTL file and textures beside it.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -9,31 +9,28 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::srgb_from_linear;
 use crate::Baked;
+use crate::io::export::{BakedPart, Export};
 use crate::io::material::{number, numbers};
 use crate::io::output::Output;
-use crate::io::scene::{BakedPart, Scene};
 use crate::io::{Material, Result, Texture, Wrap};
 
 /// Fills `output`, commits it after its side files, and returns notes on what OBJ cannot hold.
 pub(in crate::io) fn write(
-    scene: &Scene,
+    export: &Export,
     baked: &[Baked],
     path: &Path,
     mut output: Output,
 ) -> Result<Vec<String>> {
-    let mut objects = Vec::new();
-    for (bend, baked) in scene.set().bends().zip(baked) {
-        let parts =
-            scene.parts(bend)?.iter().filter(|_| baked.copies > 0).map(|part| BakedPart { part, baked });
-        objects.push((scene.bend_name(bend).unwrap_or_default(), parts.collect::<Vec<_>>()));
-    }
+    let objects = export.objects.iter().zip(baked);
+    let objects: Vec<(_, Vec<_>)> =
+        objects.map(|(object, baked)| (object.name, object.baked_parts(baked).collect())).collect();
     let parts = || objects.iter().flat_map(|(_, parts)| parts).map(|bent| bent.part);
     // Spaces may stay in a file's name, since it ends its line.
     let stem =
         path.file_stem().unwrap_or_default().to_string_lossy().replace(|c| c != ' ' && is_syntax(c), "_");
     let mut library = Library { stem: stem.trim_start_matches([' ', '-']), ..Library::default() };
     for material in parts().filter_map(|part| part.material) {
-        library.add(material, &scene.materials()[material]);
+        library.add(material, &export.materials[material]);
     }
     library.losses.extend(parts().any(|part| part.label.has_tangents).then_some("tangents"));
     library.losses.extend(parts().any(|part| part.label.uv_sets > 1).then_some("more than one UV set"));
@@ -58,7 +55,7 @@ pub(in crate::io) fn write(
                 write_part(
                     out,
                     *bent,
-                    bent.part.material.map(|index| &scene.materials()[index]),
+                    bent.part.material.map(|index| &export.materials[index]),
                     &mut written,
                 )?;
             }
@@ -71,7 +68,7 @@ pub(in crate::io) fn write(
     let mtl = (!library.names.is_empty()).then(|| (format!("{}.mtl", library.stem), library.text()));
     let images = library.images.iter().map(|(bytes, name)| (name, *bytes));
     for (name, bytes) in images.chain(mtl.iter().map(|(name, text)| (name, text.as_bytes()))) {
-        let mut side = Output::create(&path.with_file_name(name), scene.inputs())?;
+        let mut side = Output::create(&path.with_file_name(name), export.inputs)?;
         side.fill(|out| out.write_all(bytes))?;
         outputs.push(side);
     }
@@ -142,7 +139,7 @@ fn write_part(
 #[derive(Default)]
 struct Library<'a> {
     stem: &'a str,
-    /// By a material's index in the scene.
+    /// By a material's index in the export.
     names: IndexMap<usize, String>,
     taken: IndexSet<String>,
     statements: Vec<String>,

@@ -4,9 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use glam::{DAffine3, DMat3, DVec3};
 
-use super::{Note, Route};
 use crate::Node;
 use crate::io::limits::NODES;
+use crate::io::route::{Note, Route};
 use crate::io::{Error, Result};
 
 /// A `[kind key=value ...]` line and the `key = value` lines under it. Values are left as text.

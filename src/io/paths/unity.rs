@@ -6,8 +6,8 @@ use glam::{DAffine3, DQuat, DVec3, DVec4};
 use serde_json::Value;
 use yaml_rust2::parser::{Event, Parser};
 
-use super::{Note, Route};
 use crate::io::limits::NODES;
+use crate::io::route::{Note, Route};
 use crate::io::{Error, Result, text};
 use crate::{Compat, Node, SplineOptions};
 

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::parse::Whole;
+use super::values::Whole;
 use crate::io::{Error, Result};
 use crate::{Bend, DistanceUv, Fill, Order, Scatter, UvAxis};
 

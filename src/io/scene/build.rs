@@ -8,11 +8,12 @@ use indexmap::IndexMap;
 
 use super::bend_keys::BendKeys;
 use super::keys::{MeshKeys, SceneKeys, SplineKeys};
-use super::{Entry, Scene, Source, SourcePart, splines};
+use super::{Entry, Scene, Source, splines};
+use crate::io::export::SourcePart;
 use crate::io::limits::{BENDS, MESH_TRIANGLES, MESH_VERTICES, NODES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
 use crate::io::loader::Loader;
 use crate::io::model::{Labels, Model};
-use crate::io::{Error, ErrorKind, Result, text};
+use crate::io::{Error, ErrorKind, Result, meshes, text};
 use crate::{Bend, Mesh, MeshId, Spline, SplineId, Tiling};
 
 pub(super) fn build(keys: SceneKeys, folder: &Path, loader: Loader) -> Result<Scene> {
@@ -105,7 +106,7 @@ impl Builder {
         if let Some(model) = self.models.get(&path) {
             return Ok(model.clone());
         }
-        let model = Model::read(&path, &mut self.loader)?;
+        let model = meshes::read(&path, &mut self.loader)?;
         let model = self.take_materials(model);
         Ok(self.models.entry(path).or_insert(model).clone())
     }

@@ -9,9 +9,9 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 
 use super::bend_keys::BendKeys;
-use super::parse::{name_or_number, named, one_or_each};
 use super::shapes::ExtrudeKeys;
-use crate::io::paths::UpAxis;
+use super::values::{name_or_number, named, one_or_each};
+use crate::io::route::UpAxis;
 use crate::{Axis, Compat, Frame, MeshOptions, Node, SplineOptions};
 
 pub(super) const VERSION: u32 = 1;
@@ -51,7 +51,7 @@ pub(super) struct MeshKeys {
     axis: Option<AxisKey>,
     /// One factor, or factors along X, Y and Z. A negative one mirrors the mesh.
     #[serde(default, deserialize_with = "one_or_each")]
-    #[cfg_attr(test, schemars(with = "Option<super::schema::OneOrEach<[f64; 3]>>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::values::OneOrEach<[f64; 3]>>"))]
     scale: Option<[f64; 3]>,
     /// Degrees about X, then Y, then Z.
     rotate: Option<[f64; 3]>,
@@ -108,7 +108,7 @@ pub(super) struct SplineKeys {
     pub file: Option<PathBuf>,
     /// With file: the name of one path, or its number from 1. Default: all of them.
     #[serde(default, deserialize_with = "name_or_number")]
-    #[cfg_attr(test, schemars(with = "Option<super::schema::NameOrNumber>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::values::NameOrNumber>"))]
     pub path: Option<String>,
     /// With a CSV or OBJ file: the axis that points up in it. Default y.
     pub up: Option<UpAxis>,
@@ -179,7 +179,7 @@ pub(super) struct NodeKeys {
     up: Option<[f64; 3]>,
     /// One factor, or factors for width and height.
     #[serde(default, deserialize_with = "one_or_each")]
-    #[cfg_attr(test, schemars(with = "Option<super::schema::OneOrEach<[f64; 2]>>"))]
+    #[cfg_attr(test, schemars(with = "Option<super::values::OneOrEach<[f64; 2]>>"))]
     scale: Option<[f64; 2]>,
     /// Degrees about the tangent, by the right-hand rule. Not wrapped.
     roll: Option<f64>,

@@ -5,17 +5,16 @@ mod build;
 mod export;
 mod keys;
 mod parse;
-mod parts;
 #[cfg(test)]
 mod schema;
 mod shapes;
 mod splines;
+mod values;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-pub(super) use parts::{BakedPart, SourcePart};
-
+use super::export::{Export, Object, SourcePart};
 use super::gltf::GlbWriter;
 use super::loader::{Loader, extension_of};
 use super::output::Output;
@@ -143,10 +142,11 @@ impl Scene {
     }
 
     fn bake_to_glb(&self, path: &Path, baker: &mut Baker) -> Result<Written> {
-        GlbWriter::check_size(self)?;
+        let export = self.export()?;
+        GlbWriter::check_size(&export)?;
         let mut output = Output::create(path, &self.inputs)?;
         let bends = baker.bake_set(&self.set)?;
-        GlbWriter::new(self, &bends).and_then(|writer| output.fill(|out| writer.write(out)))?;
+        GlbWriter::new(&export, &bends).and_then(|writer| output.fill(|out| writer.write(out)))?;
         output.commit()?;
         Ok(Written { bends, notes: Vec::new() })
     }
@@ -154,19 +154,25 @@ impl Scene {
     fn bake_to_obj(&self, path: &Path, baker: &mut Baker) -> Result<Written> {
         let output = Output::create(path, &self.inputs)?;
         let bends = baker.bake_set(&self.set)?;
-        Ok(Written { notes: obj::write(self, &bends, path, output)?, bends })
+        Ok(Written { notes: obj::write(&self.export()?, &bends, path, output)?, bends })
     }
 
-    pub(super) fn copies(&self, bend: BendId) -> Result<u64> {
+    fn copies(&self, bend: BendId) -> Result<u64> {
         let mesh = self.set.mesh(self.set.mesh_of(bend)?)?;
         Ok(self.set.vertex_count(bend)? / mesh.data().positions.len() as u64)
     }
 
-    pub(super) fn parts(&self, bend: BendId) -> Result<&[SourcePart]> {
-        Ok(&self.sources[&self.set.mesh_of(bend)?].parts)
-    }
-
-    pub(super) fn copyright(&self, bend: BendId) -> Option<&str> {
-        self.sources[&self.set.mesh_of(bend).ok()?].copyright.as_deref()
+    fn export(&self) -> Result<Export<'_>> {
+        let object = |bend| {
+            let Source { parts, copyright } = &self.sources[&self.set.mesh_of(bend)?];
+            Ok(Object {
+                name: self.bend_name(bend).unwrap_or_default(),
+                copies: self.copies(bend)?,
+                parts,
+                copyright: copyright.as_deref(),
+            })
+        };
+        let objects = self.set.bends().map(object).collect::<Result<_>>()?;
+        Ok(Export { objects, materials: &self.materials, inputs: &self.inputs })
     }
 }

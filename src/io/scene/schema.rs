@@ -2,26 +2,9 @@
 //!
 //! After changing a key, write the schema again with `UPDATE_SCHEMA=1 cargo test --lib schema`.
 
-#![allow(dead_code, reason = "these types only lend their schemas")]
-
-use schemars::JsonSchema;
 use serde_json::Value;
 
 use super::keys::SceneKeys;
-
-#[derive(JsonSchema)]
-#[schemars(untagged, inline)]
-pub(super) enum OneOrEach<T> {
-    One(f64),
-    Each(T),
-}
-
-#[derive(JsonSchema)]
-#[schemars(untagged, inline)]
-pub(super) enum NameOrNumber {
-    Name(String),
-    Number(u64),
-}
 
 fn schema() -> Value {
     let mut schema = schemars::schema_for!(SceneKeys).to_value();

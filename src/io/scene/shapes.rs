@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
-use super::parse::Whole;
+use super::values::Whole;
 use crate::io::classic::{Classic, Images, Map, Slot};
 use crate::io::loader::Loader;
 use crate::io::model::Model;

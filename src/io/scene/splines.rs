@@ -6,7 +6,8 @@ use glam::{DAffine3, DVec3};
 
 use super::keys::{NodeKeys, SplineKeys};
 use crate::io::loader::Loader;
-use crate::io::paths::{self, Route};
+use crate::io::paths;
+use crate::io::route::Route;
 use crate::io::{Error, Result};
 use crate::{Spline, SplineOptions};
 

@@ -10,8 +10,8 @@ use glam::{DAffine2, DAffine3, DVec2, DVec3};
 use svgtypes::{Align, AspectRatio, Transform, ViewBox};
 use tree::{Element, Tree};
 
-use super::{Note, Route};
 use crate::io::limits::NODES;
+use crate::io::route::{Note, Route};
 use crate::io::{Error, Result, text};
 
 /// How deep groups and uses may nest; a `<use>` of its own ancestor has no end.

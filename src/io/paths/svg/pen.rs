@@ -3,7 +3,7 @@
 use glam::DVec2;
 
 use crate::Node;
-use crate::io::paths::Route;
+use crate::io::route::Route;
 
 /// How far the cubics that stand for an arc may stray from it, as a share of its radius.
 const ARC_TOLERANCE: f64 = 5e-6;

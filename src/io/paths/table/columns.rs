@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::numbers::is_number;
 use super::rows::{Row, SAMPLE_ROWS, Table};
-use crate::io::paths::Note;
+use crate::io::route::Note;
 use crate::io::{Error, Result};
 
 const NAME_THEM: &str = "name the columns in a header: x, y and perhaps z, roll and scale";

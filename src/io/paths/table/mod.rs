@@ -8,9 +8,9 @@ use columns::{Columns, Field};
 use numbers::DecimalMark;
 use rows::{Row, Table};
 
-use super::{Note, Route, UpAxis};
 use crate::Node;
 use crate::io::limits::NODES;
+use crate::io::route::{Note, Route, UpAxis};
 use crate::io::{Error, Result};
 
 pub(super) fn read(text: &str, up: UpAxis, note: &mut Note) -> Result<Route> {

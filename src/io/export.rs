@@ -1,14 +1,40 @@
-//! A mesh's primitives as writers want them: each with vertices of its own.
+//! What writers are given beside the baked vertices.
 
-use crate::io::model::Part;
+use std::path::PathBuf;
+
+use super::material::Material;
+use super::model::Part;
 use crate::mesh::compact;
 use crate::{Baked, MeshData};
 
-/// One primitive of a source mesh.
+/// All that goes into a file but the vertices, so that it can be checked before they are baked.
+pub(super) struct Export<'a> {
+    pub objects: Vec<Object<'a>>,
+    pub materials: &'a [Material],
+    /// The files that no output may replace.
+    pub inputs: &'a [PathBuf],
+}
+
+/// One bend.
+pub(super) struct Object<'a> {
+    pub name: &'a str,
+    pub copies: u64,
+    pub parts: &'a [SourcePart],
+    pub copyright: Option<&'a str>,
+}
+
+impl<'a> Object<'a> {
+    /// Its parts, given its vertices; none if it has no copies.
+    pub fn baked_parts(&self, baked: &'a Baked) -> impl Iterator<Item = BakedPart<'a>> + use<'a> {
+        self.parts.iter().filter(|_| baked.copies > 0).map(move |part| BakedPart { part, baked })
+    }
+}
+
+/// One primitive of a source mesh, with vertices of its own.
 #[derive(Clone, Debug)]
-pub(in crate::io) struct SourcePart {
+pub(super) struct SourcePart {
     pub label: Part,
-    /// An index into the scene's materials.
+    /// An index into [`Export::materials`].
     pub material: Option<usize>,
     /// The mesh's vertices that it has, in order.
     pub vertices: Vec<u32>,
@@ -41,7 +67,7 @@ impl SourcePart {
 
 /// One primitive in all the copies of a bend.
 #[derive(Clone, Copy)]
-pub(in crate::io) struct BakedPart<'a> {
+pub(super) struct BakedPart<'a> {
     pub part: &'a SourcePart,
     pub baked: &'a Baked,
 }

@@ -1,0 +1,96 @@
+//! One path of a path file, whatever its format.
+
+use glam::{DAffine3, DMat3, DVec3};
+
+use crate::{Node, SplineOptions};
+
+/// One path of a file. A loop repeats its first node at the end, until it is made a spline.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Route {
+    pub name: Option<String>,
+    pub nodes: Vec<Node>,
+    pub options: SplineOptions,
+}
+
+/// Takes what a reader has to tell the user about its file.
+pub(super) type Note<'a> = dyn FnMut(String) + 'a;
+
+/// The axis that points up in a file whose format does not say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(super) enum UpAxis {
+    #[default]
+    Y,
+    Z,
+}
+
+impl UpAxis {
+    pub fn to_y_up(self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+        if self == Self::Z { [x, z, -y] } else { [x, y, z] }
+    }
+}
+
+impl Route {
+    pub fn new(name: Option<String>, nodes: Vec<Node>) -> Self {
+        Self { name, nodes, ..Self::default() }
+    }
+
+    pub fn has_length(&self) -> bool {
+        let is_long = |handle: Option<[f64; 3]>| handle.is_some_and(|handle| handle != [0.0; 3]);
+        self.nodes.windows(2).any(|pair| {
+            pair[0].position != pair[1].position || is_long(pair[0].handle_out) || is_long(pair[1].handle_in)
+        })
+    }
+
+    /// Moves positions, handles and up vectors. The nodes' scale is left alone.
+    pub fn transform(&mut self, transform: DAffine3) {
+        let linear: DMat3 = transform.matrix3;
+        // Adding zero turns -0 into 0, which reads better in an imported scene.
+        let turn = |vector: [f64; 3]| (linear * DVec3::from(vector) + 0.0).to_array();
+        for node in &mut self.nodes {
+            node.position = (transform.transform_point3(node.position.into()) + 0.0).to_array();
+            (node.handle_in, node.handle_out) = (node.handle_in.map(turn), node.handle_out.map(turn));
+            node.up = node.up.map(|up| DVec3::from(turn(up)).normalize_or(DVec3::Y).to_array());
+            node.roll = node.roll * linear.determinant().signum() + 0.0;
+        }
+    }
+
+    /// Whether the gap between the ends is mere rounding, beside the path's size and its steps.
+    pub fn ends_where_it_began(&self) -> bool {
+        let [first, second, .., last] = &self.nodes[..] else {
+            return self.nodes.first().map(|node| node.position)
+                == self.nodes.last().map(|node| node.position);
+        };
+        let apart = |a: &Node, b: &Node| DVec3::from(a.position).distance(b.position.into());
+        let size = self.nodes.iter().map(|node| apart(first, node)).fold(0.0, f64::max);
+        let step = apart(first, second).min(apart(&self.nodes[self.nodes.len() - 2], last));
+        apart(first, last) <= (1e-4 * size).min(0.01 * step)
+    }
+
+    /// Makes one node of the two ends of a loop. Where they differ in roll, scale or up, as when a
+    /// loop carries a whole turn, both stay, with a curve of no length between them.
+    pub fn join_ends(&mut self) {
+        let (count, smoothing) = (self.nodes.len(), self.options.smoothing);
+        let (first, last) = (self.nodes[0], self.nodes[count - 1]);
+        let ends_agree = (first.roll, first.scale) == (last.roll, last.scale)
+            && last.up.is_none_or(|_| last.up == first.up);
+        if ends_agree && count > 2 {
+            self.nodes.pop();
+            self.nodes[0].handle_in = last.handle_in;
+            return;
+        }
+        self.nodes[count - 1].position = first.position;
+        if first.handle_out.is_none() {
+            // The automatic handles that one node in their place would have had.
+            let seam = DVec3::from(first.position);
+            let back = seam - DVec3::from(self.nodes[count - 2].position);
+            let ahead = DVec3::from(self.nodes[1].position) - seam;
+            let along =
+                (back.normalize_or_zero() + ahead.normalize_or_zero()).normalize_or_zero() * smoothing;
+            self.nodes[0].handle_out = Some((along * ahead.length()).into());
+            self.nodes[count - 1].handle_in = Some((-along * back.length()).into());
+        }
+        (self.nodes[0].handle_in, self.nodes[count - 1].handle_out) = (Some([0.0; 3]), Some([0.0; 3]));
+    }
+}

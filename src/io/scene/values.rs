@@ -1,0 +1,125 @@
+//! The values of keys that serde's own rules would read wrongly, or refuse.
+
+use std::fmt;
+use std::marker::PhantomData;
+
+use indexmap::IndexMap;
+use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+
+/// Items by name. Unlike a plain map, it does not let a second of one name replace the first.
+pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
+    deserializer: D,
+) -> Result<IndexMap<String, T>, D::Error> {
+    struct Named<T>(PhantomData<T>);
+
+    impl<'de, T: Deserialize<'de>> Visitor<'de> for Named<T> {
+        type Value = IndexMap<String, T>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            formatter.write_str("an object of items by name")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
+            let mut items = IndexMap::new();
+            while let Some(name) = map.next_key::<String>()? {
+                if items.contains_key(&name) {
+                    return Err(de::Error::custom(format!("the name {name:?} is given twice; rename one")));
+                }
+                items.insert(name, map.next_value()?);
+            }
+            Ok(items)
+        }
+    }
+
+    deserializer.deserialize_map(Named(PhantomData))
+}
+
+/// A whole number, also as `8.0`, which is how many programs write one.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Whole<T>(pub T);
+
+impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let value = serde_json::Value::deserialize(deserializer)?;
+        let whole = as_whole(&value).and_then(|whole| T::try_from(whole).ok()).map(Self);
+        whole.ok_or_else(|| {
+            de::Error::custom(format!("{value} is out of place; use a whole number, such as 8"))
+        })
+    }
+}
+
+fn as_whole(value: &serde_json::Value) -> Option<u64> {
+    // From 2^53 on, a number written with a point may not be the one that was meant.
+    let is_exact = |number: &f64| number.fract() == 0.0 && (0.0..(1_u64 << 53) as f64).contains(number);
+    value.as_u64().or_else(|| Some(value.as_f64().filter(is_exact)? as u64))
+}
+
+/// A string, or a whole number as one.
+pub(super) fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    match serde_json::Value::deserialize(deserializer)? {
+        serde_json::Value::Null => Ok(None),
+        serde_json::Value::String(name) => Ok(Some(name)),
+        other => match as_whole(&other) {
+            Some(number) => Ok(Some(number.to_string())),
+            None => Err(de::Error::custom("expected a name or a whole number")),
+        },
+    }
+}
+
+/// `N` numbers, or one that stands for them all.
+pub(super) fn one_or_each<'de, D: Deserializer<'de>, const N: usize>(
+    deserializer: D,
+) -> Result<Option<[f64; N]>, D::Error> {
+    struct OneOrEach<const N: usize>;
+
+    impl<'de, const N: usize> Visitor<'de> for OneOrEach<N> {
+        type Value = Option<[f64; N]>;
+
+        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+            write!(formatter, "one number, or an array of {N}")
+        }
+
+        fn visit_unit<E: de::Error>(self) -> Result<Self::Value, E> {
+            Ok(None)
+        }
+
+        fn visit_f64<E: de::Error>(self, value: f64) -> Result<Self::Value, E> {
+            Ok(Some([value; N]))
+        }
+
+        fn visit_i64<E: de::Error>(self, value: i64) -> Result<Self::Value, E> {
+            self.visit_f64(value as f64)
+        }
+
+        fn visit_u64<E: de::Error>(self, value: u64) -> Result<Self::Value, E> {
+            self.visit_f64(value as f64)
+        }
+
+        fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+            let values = Vec::<f64>::deserialize(de::value::SeqAccessDeserializer::new(items))?;
+            values.as_slice().try_into().map(Some).map_err(|_| de::Error::invalid_length(values.len(), &self))
+        }
+    }
+
+    deserializer.deserialize_any(OneOrEach)
+}
+
+/// Lends its schema to the keys that [`one_or_each`] reads.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, inline, description = "")]
+#[allow(dead_code, reason = "only its schema is used")]
+pub(super) enum OneOrEach<T> {
+    One(f64),
+    Each(T),
+}
+
+/// Lends its schema to the keys that [`name_or_number`] reads.
+#[cfg(test)]
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, inline, description = "")]
+#[allow(dead_code, reason = "only its schema is used")]
+pub(super) enum NameOrNumber {
+    Name(String),
+    Number(u64),
+}
