@@ -162,7 +162,8 @@ impl SamplePages {
     }
 }
 
-/// Writes the samples of a page's tasks from a byte of a staging buffer on. Each thread maps its own share.
+/// Writes the samples of a page's tasks from a byte of a staging buffer on. Each thread maps its own share,
+/// since wgpu 29 and 30 cannot send part of a mapping to another thread.
 fn write_tasks<'a, D: Driver>(
     tasks: &[Task<u32>],
     (staging, start): (&D::Buffer, u64),

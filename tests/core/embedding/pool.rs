@@ -28,6 +28,8 @@ fn work_follows_what_changed_and_commands_do_not_follow_the_bends() {
     let (rig, layout) = (Rig::new(), VertexLayout::default());
     let allocations = [3, 1000].map(|count| {
         let ((mut set, bends), mut pool) = (crowd(count), rig.pool(&layout));
+        // The counter sees only this thread's allocations.
+        pool.set_parallel(false);
         let first = rig.update(&mut pool, &set);
         assert_eq!((first.bends, first.dispatches, first.mesh_bytes), (count as u64, 2, 30 * 24 + 144 * 4));
         assert_eq!(pool.draws().count(), 2 * count);
