@@ -69,7 +69,7 @@ impl<D: Driver> Bender<D> {
         set.changes().meshes_since(self.follower.seen()).for_each(|mesh| self.recorder.evict(mesh));
         self.follower.catch_up(set, None, drop);
         self.follower.find_changes(set, self.recorder.threads)?;
-        for change in self.follower.changes.iter().filter(|change| change.may_have_grown()) {
+        for change in self.follower.grown() {
             let (inputs, target) = (set.inputs(change.bend.0.slot), self.follower.target_of(change));
             self.check_size(inputs, (change.copies, change.vertices), target)?;
         }

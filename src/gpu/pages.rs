@@ -93,6 +93,11 @@ impl<B> Pages<B> {
         &self.pages[page].as_ref().expect("a page lives as long as its allocations").buffer
     }
 
+    /// Whether there is more than one page.
+    pub fn has_several(&self) -> bool {
+        self.pages.iter().flatten().nth(1).is_some()
+    }
+
     pub fn bytes(&self) -> u64 {
         self.pages.iter().flatten().map(|page| u64::from(page.space.capacity) * self.element_bytes).sum()
     }

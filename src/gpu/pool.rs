@@ -57,10 +57,8 @@ impl<D: Driver> Pool<D> {
         }
         self.follower.catch_up(set, Some(Allocation::default), |mut room| self.vertices.free(&mut room));
         self.follower.find_changes(set, self.recorder.threads)?;
-        for change in &self.follower.changes {
-            if change.may_have_grown() {
-                self.check_size(set.inputs(change.bend.0.slot), (change.copies, change.vertices))?;
-            }
+        for change in self.follower.grown() {
+            self.check_size(set.inputs(change.bend.0.slot), (change.copies, change.vertices))?;
         }
         self.plan(set);
         // Room has changed hands, so after a failure nothing written can be trusted.
@@ -95,7 +93,9 @@ impl<D: Driver> Pool<D> {
 
     fn plan(&mut self, set: &BendSet) {
         self.find_vertex_room();
-        self.follower.sort_changes(|a, b| a.page.cmp(&b.page));
+        if self.vertices.has_several() {
+            self.follower.sort_changes(|a, b| a.page.cmp(&b.page));
+        }
         for change in self.follower.changes.iter().filter(|change| change.copies > 0) {
             let (inputs, room) = (set.inputs(change.bend.0.slot), self.follower.target_of(change));
             let offset = u64::from(room.range.start) * u64::from(self.recorder.stride);
@@ -116,8 +116,7 @@ impl<D: Driver> Pool<D> {
         let fits = |change: &Change, room: &Allocation| {
             (room.len().div_ceil(MAX_SLACK)..=room.len()).contains(&change.vertices)
         };
-        let changes = self.follower.changes.iter();
-        let mut expected: u64 = changes
+        let mut expected: u64 = (self.follower.grown())
             .filter(|change| change.write == Write::Fresh && !fits(change, self.follower.target_of(change)))
             .map(|change| u64::from(change.vertices))
             .sum();

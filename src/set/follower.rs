@@ -27,7 +27,6 @@ pub(crate) struct Change {
     /// If so, all the rest stays the same while only its spline changes.
     has_fixed_copies: bool,
     /// If so, the number of its samples depends on the spline.
-    #[cfg_attr(not(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31")), allow(dead_code))]
     is_blended: bool,
     pub vertices: u32,
     /// Of the whole tiling. When this changes every tile jumps, even in a bend that keeps its copies.
@@ -38,6 +37,12 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    /// Whether it may have more vertices or samples than its target was last checked for.
+    #[inline]
+    fn may_have_grown(&self) -> bool {
+        self.write == Write::Fresh || (self.write == Write::Moved && self.is_blended)
+    }
+
     /// Whether its vertices are the same ones as before, so that their motion has a meaning.
     fn continues(&self, old: &Self) -> bool {
         let identity = |change: &Self| (change.mesh, change.copies, change.tiles, change.origin, change.uv);
@@ -78,6 +83,8 @@ pub(crate) struct Follower<T> {
     /// The slots of the splines that must be measured before their bends are written.
     splines: Vec<u32>,
     pub changes: Vec<Change>,
+    /// Whether any of those [may have grown](Change::may_have_grown). In most frames none has.
+    may_have_grown: bool,
 }
 
 impl<T> Follower<T> {
@@ -91,6 +98,7 @@ impl<T> Follower<T> {
             seen: 0,
             splines: Vec::new(),
             changes: Vec::new(),
+            may_have_grown: false,
         }
     }
 
@@ -162,14 +170,20 @@ impl<T> Follower<T> {
     pub fn find_changes(&mut self, set: &BendSet, threads: Threads) -> Result<()> {
         let (mut changes, mut splines) =
             (std::mem::take(&mut self.changes), std::mem::take(&mut self.splines));
-        let entries = || self.pending.iter().filter_map(|&slot| self.entry(slot));
+        let slots = self.pending.iter().filter(|&&slot| self.slots[slot as usize].entry.is_some());
         splines.clear();
-        splines.extend(entries().filter_map(|entry| set.spline_to_measure(entry.bend.0.slot)));
+        splines.extend(slots.filter_map(|&slot| set.spline_to_measure(slot)));
         set.measure_splines(&mut splines, threads);
         changes.clear();
-        let found =
-            entries().try_for_each(|entry| self.change_of(set, entry).map(|change| changes.extend(change)));
-        (self.changes, self.splines) = (changes, splines);
+        let mut may_have_grown = false;
+        let found = self.pending.iter().filter_map(|&slot| self.entry(slot)).try_for_each(|entry| {
+            if let Some(change) = self.change_of(set, entry)? {
+                may_have_grown |= change.may_have_grown();
+                changes.push(change);
+            }
+            Ok(())
+        });
+        (self.changes, self.splines, self.may_have_grown) = (changes, splines, may_have_grown);
         found
     }
 
@@ -280,18 +294,16 @@ impl<T> Follower<T> {
 }
 
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
-impl Change {
-    /// Whether it may have more vertices or samples than its target was last checked for.
-    pub fn may_have_grown(&self) -> bool {
-        self.write == Write::Fresh || (self.write == Write::Moved && self.is_blended)
-    }
-}
-
-#[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 impl<T> Follower<T> {
     /// The revision of the set at the last [`catch_up`](Self::catch_up).
     pub fn seen(&self) -> u64 {
         self.seen
+    }
+
+    /// Those of `changes` that may have more vertices or samples than their targets were checked for.
+    pub fn grown(&self) -> impl Iterator<Item = &Change> {
+        let changes = if self.may_have_grown { &self.changes[..] } else { &[] };
+        changes.iter().filter(|change| change.may_have_grown())
     }
 
     /// Sorts `changes` by something about their targets.
@@ -303,6 +315,9 @@ impl<T> Follower<T> {
 
     /// Lets `retarget` replace the target of each of `changes` that is written afresh.
     pub fn retarget(&mut self, mut retarget: impl FnMut(&Change, &mut T)) {
+        if !self.may_have_grown {
+            return;
+        }
         for change in self.changes.iter().filter(|change| change.write == Write::Fresh) {
             let index = self.index_of(change);
             retarget(change, &mut self.entries[index].target);

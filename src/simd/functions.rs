@@ -29,8 +29,11 @@ pub(crate) fn half_angle_sin_cos<S: Simd>(turns: f32x8<S>) -> (f32x8<S>, f32x8<S
     // Minimax fits of sin(πt) / t and cos(πt) in powers of t², for t within ±1/2.
     const SIN: [f32; 5] = [PI.next_down(), -5.167_707, 2.550_031_4, -0.598_045_2, 0.077_220_13];
     const COS: [f32; 5] = [1.0, -4.934_795_4, 4.058_451, -1.332_093_8, 0.220_080_66];
+    // A flat curve twists only by rounding. The fourth power of that would be subnormal, which takes some
+    // processors a hundred times as long. This keeps it normal, and is too small to change the result.
+    const LEAST_SQUARE: f32 = 1e-15;
     let turns = turns - turns.round_ties_even();
-    let squared = turns * turns;
+    let squared = turns.mul_add(turns, LEAST_SQUARE);
     (turns * polynomial(&SIN, squared), polynomial(&COS, squared))
 }
 
