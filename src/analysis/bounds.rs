@@ -1,6 +1,6 @@
 //! Tight bounds of a bend, from its samples and the mesh's extents. No vertex is bent.
 
-use glam::{Mat3A, Quat, Vec2, Vec3A};
+use glam::{Mat3A, Quat, Vec3A};
 
 use crate::bend::BendInputs;
 use crate::mesh::Extent;
@@ -60,11 +60,12 @@ pub(crate) fn tight_bounds(inputs: BendInputs, copies: u32) -> Option<Bounds> {
 }
 
 /// The centre and half size of a box around a section placed by a sample.
+#[inline]
 fn section_box(sample: &Sample, extent: &Extent) -> (Vec3A, Vec3A) {
     let axes = Mat3A::from_quat(Quat::from_array(sample.rotation));
     let miter = axes.y_axis * sample.miter[0] + axes.z_axis * sample.miter[1];
     let up = (axes.y_axis + miter * sample.miter[0]) * sample.scale[1];
     let side = (axes.z_axis + miter * sample.miter[1]) * sample.scale[0];
     let center = Vec3A::from(sample.center) + up * extent.center.x + side * extent.center.y;
-    (center, Vec3A::from([0, 1, 2].map(|axis| extent.support(Vec2::new(up[axis], side[axis])))))
+    (center, extent.half_box(up, side))
 }

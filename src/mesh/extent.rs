@@ -1,6 +1,6 @@
 //! How far a mesh reaches across its axis, for bounds and warnings.
 
-use glam::Vec2;
+use glam::{Vec2, Vec3A};
 
 /// The extent of some vertices in Y and Z: a rectangle, and a circle about its centre. Each holds
 /// them all; one suits a beam and the other a tube.
@@ -29,10 +29,13 @@ impl Extent {
         extents
     }
 
-    /// No less than `direction · (point - center)` for any of the points.
+    /// Half the size of a box about the centre that holds the points, when a unit of their Y goes to `up`
+    /// and a unit of their Z to `side`.
     #[inline]
-    pub fn support(&self, direction: Vec2) -> f32 {
-        direction.abs().dot(self.half_size).min(direction.length() * self.radius)
+    pub fn half_box(&self, up: Vec3A, side: Vec3A) -> Vec3A {
+        let of_rectangle = up.abs() * self.half_size.x + side.abs() * self.half_size.y;
+        let of_circle = (up * up + side * side).map(f32::sqrt) * self.radius;
+        of_rectangle.min(of_circle)
     }
 
     /// No less than `|y|` and `|z|` for any of the points.
