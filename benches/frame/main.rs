@@ -19,7 +19,7 @@ use gpu::Gpu;
 use older::LooseBounds;
 use scenes::{SCENES, Scene};
 use splinebend::{Backend, BendSet};
-use turns::{Contender, Medians, Rival};
+use turns::{Contender, Medians, Worker};
 
 const COLUMNS: [&str; 12] = [
     "copy",
@@ -100,10 +100,9 @@ fn main() {
     let values = |name: &'static str| flags.iter().filter_map(move |flag| flag.strip_prefix(name));
     let only: Vec<&str> = values("--only=").collect();
     let gpu = Gpu::open(has_flag("--timestamps"));
-    let contenders = |scene: &Scene| {
-        let columns = COLUMNS.into_iter().filter(|column| only.is_empty() || only.contains(column));
-        columns.filter_map(|column| contender(column, scene, gpu.as_ref().ok())).collect()
-    };
+    let columns = || COLUMNS.into_iter().filter(|column| only.is_empty() || only.contains(column));
+    let contenders =
+        |scene: &Scene| columns().filter_map(|column| contender(column, scene, gpu.as_ref().ok())).collect();
     let scenes =
         SCENES.into_iter().filter(|scene| names.is_empty() || names.iter().any(|name| name == scene.name));
     if has_flag("--serve") {
@@ -112,10 +111,12 @@ fn main() {
 
     println!("adapter: {}", gpu.as_ref().map_or_else(ToString::to_string, Gpu::description));
     println!("threads: {}", std::thread::available_parallelism().map_or(1, usize::from));
+    let this_build = std::env::current_exe().unwrap().display().to_string();
     let run = |scene: Scene| {
-        let rival = values("--against=").next().map(|binary| Rival::start(binary, scene.name, &flags));
-        let [own, rivals] = turns::measure(contenders(&scene), rival);
-        Outcome { scene, own, rivals }
+        let builds = std::iter::once(&*this_build).chain(values("--against="));
+        let workers = builds.map(|binary| Worker::start(binary, scene.name, &flags)).collect();
+        let mut medians = turns::measure(workers, columns().count()).into_iter();
+        Outcome { scene, own: medians.next().unwrap(), rivals: medians.next().unwrap_or_default() }
     };
     let outcomes: Vec<Outcome> = scenes.map(run).collect();
     print_table(&outcomes);

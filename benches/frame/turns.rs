@@ -1,5 +1,7 @@
-//! Timing contenders in turns, so that all see the same machine. Another build of the benchmark can
-//! take turns too, in a process of its own.
+//! Timing contenders in turns, so that all see the same machine.
+//!
+//! Each build runs each scene in a new process. In a shared one, what earlier scenes had freed would
+//! decide whether the allocator keeps a bake's memory, which changes its time several times over.
 
 use std::collections::BTreeMap;
 use std::io::{BufRead, BufReader, Write};
@@ -13,7 +15,7 @@ type Times = BTreeMap<String, Vec<f64>>;
 
 /// A turn is one frame to warm the caches and then timed frames, until it has lasted this long.
 const TURN: Duration = Duration::from_millis(20);
-const SECONDS_PER_SCENE: u64 = 4;
+const SECONDS_PER_SCENE: u64 = 6;
 const MIN_ROUNDS: u32 = 5;
 
 pub fn micros_since(start: Instant) -> f64 {
@@ -28,34 +30,36 @@ fn take_turn(frame: &mut Contender, times: &mut Times) {
     }
 }
 
-/// The medians of these contenders, and those of the rival's if there is one.
-pub fn measure(mut contenders: Vec<Contender>, mut rival: Option<Rival>) -> [Medians; 2] {
-    let (mut own, mut rivals) = (Times::new(), Times::new());
-    let (start, mut rounds) = (Instant::now(), 0);
-    let seconds = SECONDS_PER_SCENE * (1 + u64::from(rival.is_some()));
-    while rounds < MIN_ROUNDS || start.elapsed().as_secs() < seconds {
-        for frame in &mut contenders {
-            if let Some(rival) = &mut rival {
-                rival.take_turn(&mut rivals);
-            }
-            take_turn(frame, &mut own);
+/// The medians of each worker. A round gives each of them `turns_per_round` turns.
+pub fn measure(mut workers: Vec<Worker>, turns_per_round: usize) -> Vec<Medians> {
+    let mut times = vec![Times::new(); workers.len()];
+    let mut round = || {
+        for _ in 0..turns_per_round {
+            workers.iter_mut().zip(&mut times).for_each(|(worker, times)| worker.take_turn(times));
         }
+    };
+    // The first round waits for the workers to build their scenes, so the clock starts after it.
+    round();
+    let (start, mut rounds) = (Instant::now(), 1);
+    while rounds < MIN_ROUNDS || start.elapsed().as_secs() < SECONDS_PER_SCENE {
+        round();
         rounds += 1;
     }
     let median = |mut times: Vec<f64>| {
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     };
-    [own, rivals].map(|times| times.into_iter().map(|(column, times)| (column, median(times))).collect())
+    let medians = |times: Times| times.into_iter().map(|(column, times)| (column, median(times))).collect();
+    times.into_iter().map(medians).collect()
 }
 
-/// Another build of this benchmark, which is running [`serve`].
-pub struct Rival {
+/// A build of this benchmark, which is running [`serve`] on one scene.
+pub struct Worker {
     process: Child,
     replies: BufReader<ChildStdout>,
 }
 
-impl Rival {
+impl Worker {
     pub fn start(binary: &str, scene: &str, flags: &[String]) -> Self {
         let mut command = Command::new(binary);
         command.args(flags).args(["--serve", scene]).stdin(Stdio::piped()).stdout(Stdio::piped());
@@ -67,13 +71,13 @@ impl Rival {
         writeln!(self.process.stdin.as_ref().unwrap()).unwrap();
         let mut reply = String::new();
         self.replies.read_line(&mut reply).unwrap();
-        for (column, micros) in serde_json::from_str::<Times>(&reply).expect("the other build failed") {
+        for (column, micros) in serde_json::from_str::<Times>(&reply).expect("a worker failed") {
             times.entry(column).or_default().extend(micros);
         }
     }
 }
 
-impl Drop for Rival {
+impl Drop for Worker {
     /// Waiting closes its input, which ends it.
     fn drop(&mut self) {
         self.process.wait().unwrap();
@@ -82,9 +86,12 @@ impl Drop for Rival {
 
 /// Gives the next contender a turn for each line of input, and prints its times as a line of JSON.
 pub fn serve(mut contenders: Vec<Contender>) {
-    for (_, next) in std::io::stdin().lines().zip((0..contenders.len()).cycle()) {
+    let mut order = (0..contenders.len()).cycle();
+    for _ in std::io::stdin().lines() {
         let mut times = Times::new();
-        take_turn(&mut contenders[next], &mut times);
+        if let Some(next) = order.next() {
+            take_turn(&mut contenders[next], &mut times);
+        }
         println!("{}", serde_json::json!(times));
     }
 }
