@@ -10,6 +10,8 @@ fn edits_leave_nothing_stale() {
     let (rng, mesh) = (&mut Rng::with_seed(3), tube(40, 3, 1.0, 1.0));
     let mut spline = random::spline(rng);
     for round in 0..3000 {
+        // A query makes even a short spline keep its table, which the edits must then mark as stale.
+        assert!(spline.length() > 0.0);
         for _ in 0..rng.u8(1..4) {
             random::edit(rng, &mut spline);
         }

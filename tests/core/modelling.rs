@@ -215,14 +215,20 @@ fn easing_is_a_smoothstep(backend: Backend) {
 fn chunks_are_the_whole(backend: Backend) {
     let spline = circle(16.0, SplineOptions::default());
     for (mesh, bend) in [(tube(3, 4, 1.0, 0.5), Bend::new(FIT)), (tube(200, 4, 1.0, 0.5), Bend::default())] {
-        let triangles = |mesh: &Mesh, bend: Bend| -> Vec<[[u32; 3]; 3]> {
+        let triangles = |mesh: &Mesh, bend: Bend| -> Vec<[Vec<u32>; 3]> {
             let data = bake(backend, mesh, &spline, bend).into_mesh_data().unwrap();
-            data.indices
-                .as_chunks()
-                .0
-                .iter()
-                .map(|corners| corners.map(|corner| data.positions[corner as usize].map(f32::to_bits)))
-                .collect()
+            let bits = |corner: u32| {
+                let at = corner as usize;
+                let attributes: [&[f32]; 5] = [
+                    &data.positions[at],
+                    &data.normals[at],
+                    &data.tangents[at],
+                    &data.uv_sets[0][at],
+                    &data.colors[at],
+                ];
+                attributes.concat().into_iter().map(f32::to_bits).collect()
+            };
+            data.indices.as_chunks().0.iter().map(|corners| corners.map(bits)).collect()
         };
         let (chunks, mut set) = (bend.chunks(&mesh, &spline, 10.5).unwrap(), BendSet::new());
         assert!((10..=11).contains(&chunks.len()));

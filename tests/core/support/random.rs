@@ -98,12 +98,26 @@ pub fn bend(rng: &mut Rng) -> Bend {
 pub fn edit(rng: &mut Rng, spline: &mut Spline) {
     let count = spline.nodes().len();
     let (index, node) = (rng.usize(0..count), node(rng));
-    match rng.u8(0..7) {
+    match rng.u8(0..10) {
         0 if count < 8 => spline.push(node),
         1 if count < 8 => spline.insert(index, node),
         2 | 3 if count > 3 => spline.remove(index).map(drop),
         4 => spline.set_node(index, node),
         5 if rng.bool() => spline.set_options(options(rng)),
+        6 => {
+            let mut changed = spline.nodes()[index];
+            (changed.handle_in, changed.handle_out) = (node.handle_in, node.handle_out);
+            spline.set_node(index, changed)
+        }
+        7 => {
+            let mut changed = spline.nodes()[index];
+            (changed.up, changed.scale, changed.roll) = (node.up, node.scale, node.roll);
+            spline.set_node(index, changed)
+        }
+        8 => {
+            let positions: Vec<_> = (0..count).map(|_| self::node(rng).position).collect();
+            spline.set_positions(&positions)
+        }
         _ => spline.set_position(index, node.position),
     }
     .unwrap();
