@@ -115,7 +115,7 @@ pub fn edit(rng: &mut Rng, spline: &mut Spline) {
             spline.set_node(index, changed)
         }
         8 => {
-            let positions: Vec<_> = (0..count).map(|_| self::node(rng).position).collect();
+            let positions: Vec<_> = (0..count).map(|_| vector(rng, 5.0)).collect();
             spline.set_positions(&positions)
         }
         _ => spline.set_position(index, node.position),
