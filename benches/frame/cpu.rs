@@ -18,8 +18,7 @@ fn timed<'a>(column: &'static str, mut frame: impl FnMut() + 'a) -> Contender<'a
 }
 
 pub fn copier(scene: &Scene) -> Contender<'static> {
-    let moving_bytes = scene.bytes() / scene.moving_one_in;
-    let (source, mut output) = (vec![1_u8; moving_bytes], vec![2_u8; moving_bytes]);
+    let (source, mut output) = (vec![1_u8; scene.moving_bytes()], vec![2_u8; scene.moving_bytes()]);
     timed("copy", move || black_box(&mut output).copy_from_slice(black_box(&source)))
 }
 

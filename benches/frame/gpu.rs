@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use splinebend::wgpu_30::{Pool, open_device, wgpu};
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
 use crate::animation::Animation;
 #[allow(unused_imports, reason = "only an older commit needs it")]
@@ -10,22 +11,21 @@ use crate::older::SetParallel;
 use crate::scenes::Scene;
 use crate::turns::{Contender, micros_since};
 
+/// The fastest way to move bytes: neighbouring threads take neighbouring runs of 16.
 const COPY_SHADER: &str = "
-@group(0) @binding(0) var<storage, read> source: array<u32>;
-@group(0) @binding(1) var<storage, read_write> output: array<u32>;
+@group(0) @binding(0) var<storage, read> source: array<vec4u>;
+@group(0) @binding(1) var<storage, read_write> output: array<vec4u>;
 
 @compute @workgroup_size(256)
 fn copy(@builtin(global_invocation_id) thread: vec3u) {
-    let word = 6 * thread.x;
-    if word < arrayLength(&output) {
-        output[word] = source[word];
-        output[word + 1] = source[word + 1];
-        output[word + 2] = source[word + 2];
-        output[word + 3] = source[word + 3];
-        output[word + 4] = source[word + 4];
-        output[word + 5] = source[word + 5];
+    if thread.x < arrayLength(&output) {
+        output[thread.x] = source[thread.x];
     }
 }";
+const COPY_BYTES_PER_THREAD: usize = 16;
+const COPY_BYTES_PER_WORKGROUP: usize = 256 * COPY_BYTES_PER_THREAD;
+/// The most that any device can bind.
+const COPY_BYTES_PER_DISPATCH: usize = 128 << 20;
 
 pub struct Gpu {
     device: wgpu::Device,
@@ -57,7 +57,7 @@ impl Gpu {
         format!("{} ({}, {}): {kind}, timed by {clock}", info.name, info.backend, info.driver_info)
     }
 
-    /// Measures the CPU's share of a frame as `column`, and the GPU's as `gpu_kernel`.
+    /// Measures the CPU's share of a frame as `column`, and the GPU's as `gpu_submit` and `gpu_kernel`.
     pub fn bender<'a>(&'a self, scene: &Scene, column: &'static str, parallel: bool) -> Contender<'a> {
         let (mut animation, mut pool) =
             (Animation::new(scene), Pool::new(&self.device, scene.layout()).unwrap());
@@ -71,7 +71,9 @@ impl Gpu {
             let commands = encoder.finish();
             report(column, micros_since(start));
             report("samples", stats.samples as f64);
-            report("gpu_kernel", self.run(commands));
+            let submit = self.submit(commands);
+            report("gpu_submit", submit);
+            report("gpu_kernel", self.pass_micros().unwrap_or(submit));
         })
     }
 
@@ -86,13 +88,10 @@ impl Gpu {
             compilation_options: Default::default(),
             cache: None,
         });
-        // In parts that fit any device's storage binding.
-        const PART: usize = 1 << 22;
-        // The shader takes a vertex to be 24 bytes.
-        let total = scene.bytes() / 24;
+        let total = scene.moving_bytes().next_multiple_of(COPY_BYTES_PER_THREAD);
         let part = |start: usize| {
-            let vertices = PART.min(total - start);
-            let buffers = [(); 2].map(|()| self.buffer(24 * vertices as u64, wgpu::BufferUsages::STORAGE));
+            let bytes = COPY_BYTES_PER_DISPATCH.min(total - start);
+            let buffers = [self.noise(bytes), self.buffer(bytes as u64, wgpu::BufferUsages::STORAGE)];
             let entries = [0, 1].map(|binding| wgpu::BindGroupEntry {
                 binding,
                 resource: buffers[binding as usize].as_entire_binding(),
@@ -102,9 +101,9 @@ impl Gpu {
                 layout: &pipeline.get_bind_group_layout(0),
                 entries: &entries,
             };
-            (self.device.create_bind_group(&descriptor), vertices.div_ceil(256) as u32)
+            (self.device.create_bind_group(&descriptor), bytes.div_ceil(COPY_BYTES_PER_WORKGROUP) as u32)
         };
-        let parts: Vec<_> = (0..total).step_by(PART).map(part).collect();
+        let parts: Vec<_> = (0..total).step_by(COPY_BYTES_PER_DISPATCH).map(part).collect();
         Box::new(move |report| {
             let mut encoder = self.device.create_command_encoder(&Default::default());
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
@@ -117,7 +116,8 @@ impl Gpu {
                 pass.dispatch_workgroups(*workgroups, 1, 1);
             }
             drop(pass);
-            report("gpu_copy_kernel", self.run(encoder.finish()));
+            let submit = self.submit(encoder.finish());
+            report("gpu_copy_kernel", self.pass_micros().unwrap_or(submit));
         })
     }
 
@@ -139,14 +139,26 @@ impl Gpu {
         })
     }
 
-    /// Runs commands, and returns the microseconds that their compute pass took.
-    fn run(&self, commands: wgpu::CommandBuffer) -> f64 {
+    /// A storage buffer of random bytes. Some GPUs move zeros faster than other data.
+    fn noise(&self, bytes: usize) -> wgpu::Buffer {
+        let mut contents = vec![0; bytes];
+        fastrand::Rng::with_seed(1).fill(&mut contents);
+        let usage = wgpu::BufferUsages::STORAGE;
+        self.device.create_buffer_init(&BufferInitDescriptor { label: None, contents: &contents, usage })
+    }
+
+    /// Runs commands, and returns the microseconds until the device was idle.
+    fn submit(&self, commands: wgpu::CommandBuffer) -> f64 {
         let start = Instant::now();
         self.queue.submit([commands]);
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
-        let Some(timestamps) = &self.timestamps else { return micros_since(start) };
+        micros_since(start)
+    }
 
+    /// The microseconds that the last compute pass took, if the device has timestamps.
+    fn pass_micros(&self) -> Option<f64> {
         use wgpu::BufferUsages as Usage;
+        let timestamps = self.timestamps.as_ref()?;
         let (resolved, readback) = (
             self.buffer(16, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
             self.buffer(16, Usage::MAP_READ | Usage::COPY_DST),
@@ -158,6 +170,6 @@ impl Gpu {
         readback.map_async(wgpu::MapMode::Read, .., Result::unwrap);
         self.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
         let [begin, end]: [u64; 2] = bytemuck::pod_read_unaligned(&readback.get_mapped_range(..).unwrap());
-        end.saturating_sub(begin) as f64 * f64::from(self.queue.get_timestamp_period()) / 1e3
+        Some(end.saturating_sub(begin) as f64 * f64::from(self.queue.get_timestamp_period()) / 1e3)
     }
 }

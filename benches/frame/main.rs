@@ -21,13 +21,14 @@ use scenes::{SCENES, Scene};
 use splinebend::{Backend, BendSet};
 use turns::{Contender, Medians, Worker};
 
-const COLUMNS: [&str; 12] = [
+const COLUMNS: [&str; 13] = [
     "copy",
     "reference",
     "cpu_one_thread",
     "cpu_all_threads",
     "gpu_host_one_thread",
     "gpu_host",
+    "gpu_submit",
     "gpu_kernel",
     "gpu_copy_kernel",
     "bounds",
@@ -86,6 +87,10 @@ fn print_table(outcomes: &[Outcome]) {
     }
     for [over, under] in RATIOS {
         row(&format!("{over} / {under}"), 2, &|Outcome { own, .. }| Some(own.get(over)? / own.get(under)?));
+    }
+    for column in ["gpu_kernel", "gpu_copy_kernel"] {
+        let rate = |Outcome { scene, own, .. }: &Outcome| Some(scene.moving_bytes() as f64 / own.get(column)? / 1e3);
+        row(&format!("GB/s written: {column}"), 1, &rate);
     }
     for column in COLUMNS {
         let speed_up = |Outcome { own, rivals, .. }: &Outcome| Some(rivals.get(column)? / own.get(column)?);

@@ -65,7 +65,7 @@ const ROPES: Scene = Scene {
 const BLADES: Scene =
     Scene { name: "blades", rings: 8, sides: 2, shape: Shape::Strands(3), splines: 100_000, ..ROPES };
 
-pub const SCENES: [Scene; 13] = [
+pub const SCENES: [Scene; 14] = [
     BIG,
     CROWD,
     Scene { name: "scan", order: Order::Scan, ..BIG },
@@ -74,6 +74,7 @@ pub const SCENES: [Scene; 13] = [
     Scene { name: "chains", rings: 6, splines: 200, links: Some(36), ..ROPES },
     BLADES,
     Scene { name: "one_blade", moving_one_in: BLADES.splines, ..BLADES },
+    Scene { name: "huge", rings: 4000, sides: 2500, splines: 1, ..BIG },
     Scene { name: "big_shuffled", order: Order::Shuffled, ..BIG },
     Scene { name: "crowd_x10", splines: 1500, ..CROWD },
     Scene { name: "crowd_x100", splines: 15_000, ..CROWD },
@@ -98,9 +99,10 @@ impl Scene {
         VertexLayout::packed(attributes).unwrap()
     }
 
-    /// The size of all the vertices.
-    pub fn bytes(&self) -> usize {
-        self.vertices() * self.layout().stride() as usize
+    /// The size of the vertices that a frame writes.
+    pub fn moving_bytes(&self) -> usize {
+        let per_spline = self.vertices() / self.splines * self.layout().stride() as usize;
+        per_spline * self.splines.div_ceil(self.moving_one_in)
     }
 
     pub fn bend(&self) -> Bend {
