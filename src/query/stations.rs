@@ -162,7 +162,10 @@ impl MeasuredSpline<'_> {
             let turning_points = (0..STEPS)
                 .filter(|&step| approaches(at(step)) && !approaches(at(step + 1)))
                 .map(|step| bisect(at(step), at(step + 1), approaches));
-            for distance in turning_points.chain([linked.start, linked.end]) {
+            // SplineMesh's tangents do not quite follow its chords, so those are tried too.
+            let on_chords = compat::nearest_on_each(self.curve_of(linked).chords(), point);
+            let on_chords = on_chords.map(|distance| linked.start + distance);
+            for distance in turning_points.chain(on_chords).chain([linked.start, linked.end]) {
                 let gap = offset(linked, distance).length();
                 if gap < best.0 {
                     best = (gap, distance);

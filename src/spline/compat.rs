@@ -44,6 +44,15 @@ pub(crate) fn at(ends: &[ChordEnd], distance: f64) -> (DVec3, DVec3, f64) {
     (a.center.lerp(b.center, fraction), tangent, ((after - 1) as f64 + fraction) / f64::from(CHORDS))
 }
 
+/// For each chord, the distance along the chords of its nearest point to `point`.
+pub(crate) fn nearest_on_each(ends: &[ChordEnd], point: DVec3) -> impl Iterator<Item = f64> {
+    ends.windows(2).map(move |chord| {
+        let (from, to) = (chord[0], chord[1]);
+        let along = (point - from.center).dot((to.center - from.center).normalize_or_zero());
+        (from.distance + along).clamp(from.distance, to.distance)
+    })
+}
+
 /// The distance at which the chord that holds `distance` ends.
 pub(crate) fn next_end(ends: &[ChordEnd], distance: f64) -> f64 {
     ends[ends.partition_point(|end| end.distance <= distance).min(ends.len() - 1)].distance

@@ -65,9 +65,7 @@ fn no_station_is_nearer_than_the_nearest() {
         let stations =
             (0..=2000).map(|step| spline.station_at(spline.length() * f64::from(step) / 2000.0).unwrap());
         let least = stations.map(|station| point.distance(station.position.into())).fold(f64::MAX, f64::min);
-        // SplineMesh's tangents do not quite follow its chords.
-        let tolerance = if spline.options().compat.is_some() { 2e-3 } else { 1e-5 };
-        assert!(found <= least + tolerance, "seed {seed}: {found} against {least}");
+        assert!(found <= least + 1e-5, "seed {seed}: {found} against {least}");
     }
 }
 
