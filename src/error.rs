@@ -162,6 +162,17 @@ pub(crate) fn check_magnitude(values: &[f64], limit: f64, item: impl FnOnce() ->
     }
 }
 
+/// Checks that a vector is finite, and long enough to have a direction.
+pub(crate) fn check_direction(vector: [f64; 3], item: impl Fn() -> String) -> Result<()> {
+    const MIN_LENGTH: f64 = 1e-9;
+    check_magnitude(&vector, MAX_COORDINATE, &item)?;
+    let length = glam::DVec3::from(vector).length();
+    if length >= MIN_LENGTH {
+        return Ok(());
+    }
+    Err(Error::invalid_number(format!("the length of {}", item()), length, "a direction, such as [0, 1, 0]"))
+}
+
 /// Checks that `needed` is no more than `limit`.
 #[inline]
 pub(crate) fn check_size(item: &'static str, needed: u64, limit: u64, remedy: &'static str) -> Result<()> {

@@ -89,7 +89,8 @@ fn print_table(outcomes: &[Outcome]) {
         row(&format!("{over} / {under}"), 2, &|Outcome { own, .. }| Some(own.get(over)? / own.get(under)?));
     }
     for column in ["gpu_kernel", "gpu_copy_kernel"] {
-        let rate = |Outcome { scene, own, .. }: &Outcome| Some(scene.moving_bytes() as f64 / own.get(column)? / 1e3);
+        let rate =
+            |Outcome { scene, own, .. }: &Outcome| Some(scene.moving_bytes() as f64 / own.get(column)? / 1e3);
         row(&format!("GB/s written: {column}"), 1, &rate);
     }
     for column in COLUMNS {

@@ -31,14 +31,20 @@ pub(crate) fn loose_bounds(inputs: BendInputs) -> Option<Bounds> {
     let widening = options.miter_limit.unwrap_or(1.0) * (1.0 + inputs.bend.scatter.scale);
     // A blended rotation is not quite of unit length.
     let radius = f64::from(inputs.mesh.radius()) * hull.scale.max_element() * widening * (1.0 + UNIT_LENGTH);
-    let reach = (radius + overhang) as f32;
+    let reach = (radius + overhang + rigid_overhang(inputs)) as f32;
     Some(Bounds::with_margin(hull.min - reach, hull.max + reach))
+}
+
+/// How far a rigid overhang reaches along the axis from the end of its span.
+fn rigid_overhang(BendInputs { mesh, bend, .. }: BendInputs) -> f64 {
+    let ([first, last], [start, end]) = (mesh.index().groups.extent(), mesh.index().bent_extent());
+    (start - first).max(last - end) * mesh.span_unit() * (1.0 + bend.scatter.scale)
 }
 
 /// Whether the bend has copies, and all their sections have their centres within the spline's hull,
 /// whatever its length. Then it need not even be measured.
 fn covers_just_the_spline(BendInputs { mesh, bend, .. }: BendInputs) -> bool {
-    let [first, last] = mesh.index().groups.extent();
+    let [first, last] = mesh.index().bent_extent();
     matches!(bend.fill, Fill::Stretch | Fill::Fit { count: None | Some(1..) })
         && (bend.start, bend.end, bend.slide, bend.per_curve) == (None, None, 0.0, false)
         && bend.role == Role::default()
@@ -51,7 +57,7 @@ fn covers_just_the_spline(BendInputs { mesh, bend, .. }: BendInputs) -> bool {
 /// outside it.
 fn hull_of_copies(measured: &MeasuredBend) -> Option<(Hull, f64)> {
     let MeasuredBend { mesh, spline, bend, origin } = *measured;
-    let [first, last] = if bend.rigid { [0.0, 1.0] } else { mesh.index().groups.extent() };
+    let [first, last] = if bend.rigid { [0.0, 1.0] } else { mesh.index().bent_extent() };
     let covered = measured.placements().map(|placement| {
         (
             placement.unwrapped_distance(first),
@@ -88,7 +94,7 @@ fn hull_of_copies(measured: &MeasuredBend) -> Option<(Hull, f64)> {
         (hull.min, hull.max) = (hull.min.max(middle - radius), hull.max.min(middle + radius));
     }
 
-    let [first, last] = mesh.index().groups.extent();
+    let [first, last] = mesh.index().bent_extent();
     let overhang = if !bend.rigid {
         0.0
     } else if bend.leaves_its_chord() {

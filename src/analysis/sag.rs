@@ -88,7 +88,9 @@ impl MeasuredBend<'_> {
         count(copies)?;
 
         let mut cuts = self.corner_fractions(tolerance);
-        let mut ends: Vec<f64> = outlines.loops().iter().chain(&cuts).copied().collect();
+        cuts.extend(self.mesh.index().rigid_beyond.into_iter().flatten());
+        let ends = outlines.loops().iter().chain(&cuts);
+        let mut ends: Vec<f64> = ends.map(|&end| self.mesh.index().bent_fraction(end)).collect();
         ends.sort_by(f64::total_cmp);
         let mut pending: Vec<[f64; 2]> = ends.windows(2).map(|pair| [pair[0], pair[1]]).collect();
         let allowed = PROBE_MARGIN * tolerance;
@@ -111,7 +113,7 @@ impl MeasuredBend<'_> {
 
     /// The fractions of the span at which some copy has a corner sharp enough to matter.
     fn corner_fractions(&self, tolerance: f64) -> Vec<f64> {
-        let [first, last] = self.mesh.index().groups.extent();
+        let [first, last] = self.mesh.index().bent_extent();
         let mut fractions = Vec::new();
         for placement in self.placements() {
             let [from, to] = [first, last].map(|fraction| placement.unwrapped_distance(fraction));

@@ -7,7 +7,7 @@ use glam::{DVec2, DVec3, Vec2Swizzles};
 use crate::bend::{MeasuredBend, Placement, Side};
 use crate::precision::PARALLEL_SINE;
 use crate::reference::Pose;
-use crate::spline::{Frame, MeasuredSpline};
+use crate::spline::MeasuredSpline;
 
 /// The sine of 5°: an up vector nearer the tangent than this steers the frame unsteadily.
 const UNSTABLE_SINE: f64 = 0.087_155_742_747_658_17;
@@ -30,7 +30,8 @@ const PROBES_PER_COMPAT_CURVE: usize = 120;
 pub enum WarningKind {
     /// The spline turns more tightly than the mesh is wide, so the surface passes through itself.
     Fold,
-    /// An up vector is within 5° of the tangent, or passes through zero.
+    /// An up vector is within 5° of the tangent or passes through zero, or a spline starts within 5° of
+    /// straight against its rest direction.
     UnstableUp,
     /// Exactly one component of the scale is negative.
     InsideOut,
@@ -63,7 +64,7 @@ impl fmt::Display for Warning {
             }
             WarningKind::UnstableUp => (
                 "the up vector lies along the spline or vanishes, so the frame is unstable",
-                "state an up that points across the spline; with the minimal-twist frame, only the first node needs one",
+                "state an up that points across the spline; with the minimal-twist frame, only the first node needs one, or the spline a rest direction near its first tangent",
             ),
             WarningKind::InsideOut => (
                 "one negative scale turns the surface inside out",
@@ -140,6 +141,7 @@ impl MeasuredBend<'_> {
     /// One warning, from the first edge that strays to the last.
     fn too_few_loops(&self) -> Option<Warning> {
         let mut edges = self.mesh.outlines().longest(f64::NEG_INFINITY, f64::INFINITY).to_vec();
+        edges.as_flattened_mut().iter_mut().for_each(|end| *end = self.mesh.index().bent_fraction(*end));
         edges.dedup();
         edges.sort_by(|a, b| (b[1] - b[0]).total_cmp(&(a[1] - a[0])));
         // With many copies the longest edges alone reach every part of the spline.
@@ -175,19 +177,23 @@ impl MeasuredBend<'_> {
 
     /// Checks the up vectors that a minimal-twist frame uses: the first node's, and the pins.
     fn probe_pins(&self, findings: &mut Findings) {
-        if self.spline.options.compat.is_some() || self.spline.options.frame != Frame::MinimalTwist {
+        if !self.spline.options.has_minimal_twist() {
             return;
         }
         let distances =
             std::iter::once(0.0).chain(self.spline.table.curves.iter().map(|curve| curve.distance[1]));
         let nodes = self.spline.nodes.iter().zip(distances).enumerate();
-        for (_, (node, distance)) in nodes.filter(|(index, (node, _))| *index == 0 || node.up.is_some()) {
+        for (index, (node, distance)) in nodes.filter(|(index, (node, _))| *index == 0 || node.up.is_some()) {
             let pose = self.spline.pose(distance, Side::After);
             let tangent = pose.corner.map_or(pose.rotation * DVec3::X, |[_, after]| after);
-            let up = node.up.map_or(DVec3::Y, DVec3::from);
+            let up = node.up_or_default();
             // A spline that starts exactly vertical, as a pole does, has a frame that is well defined.
             let is_pole = node.up.is_none() && up.cross(tangent).length() < f64::from(PARALLEL_SINE);
-            findings.probe(WarningKind::UnstableUp, distance, is_along(up, tangent) && !is_pole);
+            let is_unstable = match self.spline.options.rest_tangent().filter(|_| index == 0) {
+                Some(rest) => is_along(rest, tangent) && rest.dot(tangent) < 0.0,
+                None => is_along(up, tangent) && !is_pole,
+            };
+            findings.probe(WarningKind::UnstableUp, distance, is_unstable);
             findings.open.clear();
         }
     }
@@ -198,8 +204,7 @@ impl MeasuredBend<'_> {
         let [first, last] = self
             .mesh
             .index()
-            .groups
-            .extent()
+            .bent_extent()
             .map(|fraction| (fraction, placement.unwrapped_distance(fraction)));
         let between = probe_distances(self.spline, first.1, last.1)
             .map(move |distance| ((distance - from) / length, distance));

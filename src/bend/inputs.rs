@@ -74,11 +74,18 @@ impl<'a> MeasuredBend<'a> {
         placements.bookmark()
     }
 
+    /// The distance of a fraction of a copy's span. A rigid overhang goes on from its end, unstretched.
+    #[inline]
+    pub fn distance(&self, placement: &Placement, fraction: f64) -> f64 {
+        let bent = self.mesh.index().bent_fraction(fraction);
+        placement.unwrapped_distance(bent) + (fraction - bent) * self.mesh.span_unit()
+    }
+
     /// The coordinate that the bend's `DistanceUv` gives a fraction of a copy's span; 0 if it has none.
     #[inline]
     pub fn distance_uv(&self, placement: &Placement, fraction: f64) -> f32 {
         let period = self.bend.uv.map(|uv| uv.period(self.spline.length()));
-        period.map_or(0.0, |period| (placement.unwrapped_distance(fraction) / period) as f32)
+        period.map_or(0.0, |period| (self.distance(placement, fraction) / period) as f32)
     }
 
     /// A vertex's UV set 0, padded as [`Attribute::carried_value`] pads it.

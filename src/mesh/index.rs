@@ -67,6 +67,8 @@ pub(crate) struct SampleIndex {
     /// For each vertex: its group, or its cell and its group within that.
     pub words: Vec<u32>,
     pub cells: Option<Cells>,
+    /// If the overhang is rigid: the fractions at the ends of the span, between which the mesh bends.
+    pub rigid_beyond: Option<[f64; 2]>,
 }
 
 #[derive(Debug)]
@@ -86,7 +88,7 @@ impl Cells {
 
 impl SampleIndex {
     /// Indexes vertices by their X coordinates.
-    pub fn new(coordinates: &[f64], [start, end]: [f64; 2]) -> Self {
+    pub fn new(coordinates: &[f64], [start, end]: [f64; 2], has_rigid_overhang: bool) -> Self {
         let unit = span_unit(end - start);
         // A span is stated in f64 and a vertex in f32, yet a vertex that is meant to be at an end of
         // the span must be exactly there, or copies would not meet.
@@ -96,11 +98,16 @@ impl SampleIndex {
             (_, true) => 1.0,
             _ => (x - start) / unit,
         };
-        Self::from_fractions(coordinates.iter().map(|&x| fraction(x)), true)
+        let rigid_beyond = has_rigid_overhang.then_some([0.0, fraction(end)]);
+        Self::from_fractions(coordinates.iter().map(|&x| fraction(x)), rigid_beyond, true)
     }
 
     /// Indexes vertices by their fractions of the span.
-    pub fn from_fractions(fractions: impl Iterator<Item = f64>, may_blend: bool) -> Self {
+    pub fn from_fractions(
+        fractions: impl Iterator<Item = f64>,
+        rigid_beyond: Option<[f64; 2]>,
+        may_blend: bool,
+    ) -> Self {
         let mut sorted: Vec<(f64, u32)> = fractions.zip(0..).collect();
         sorted.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
 
@@ -116,8 +123,20 @@ impl SampleIndex {
         }
 
         let is_scan = may_blend && groups.len() >= MIN_GROUPS_TO_BLEND && words.len() < LANES * groups.len();
-        let cells = is_scan.then(|| gather_cells(&groups, &mut words));
-        Self { groups: SpanFractions::new(groups), words, cells }
+        let cells = is_scan.then(|| gather_cells(&groups, rigid_beyond, &mut words));
+        Self { groups: SpanFractions::new(groups), words, cells, rigid_beyond }
+    }
+
+    /// The nearest fraction at which the mesh follows the spline. That is `fraction` itself, unless it is in
+    /// a rigid overhang.
+    #[inline]
+    pub fn bent_fraction(&self, fraction: f64) -> f64 {
+        self.rigid_beyond.map_or(fraction, |[start, end]| fraction.clamp(start, end))
+    }
+
+    /// The first and the last fraction at which the mesh follows the spline.
+    pub fn bent_extent(&self) -> [f64; 2] {
+        self.groups.extent().map(|fraction| self.bent_fraction(fraction))
     }
 
     /// The samples that a copy always needs: one for each group, or for each knot if the index is blended.
@@ -146,12 +165,18 @@ pub(crate) fn span_unit(span_length: f64) -> f64 {
 }
 
 /// Builds the cells, and rewrites `words` from groups to their blended form.
-fn gather_cells(groups: &[f64], words: &mut [u32]) -> Cells {
+fn gather_cells(groups: &[f64], rigid_beyond: Option<[f64; 2]>, words: &mut [u32]) -> Cells {
+    let part = |group: usize| rigid_beyond.map(|[start, end]| (groups[group] < start, groups[group] > end));
     let mut starts: Vec<u32> = Vec::new();
     let mut word_of_group = Vec::with_capacity(groups.len());
-    for (group, &fraction) in (0..).zip(groups) {
+    for (group, &fraction) in (0_u32..).zip(groups) {
         // The ends of the span are knots, so that vertices on a seam are never blended.
-        let must_be_knot = fraction == 0.0 || fraction == 1.0 || group as usize + 1 == groups.len();
+        // Nor is any blended between a rigid overhang and the rest.
+        let [before, after] = [group.saturating_sub(1) as usize, group as usize + 1];
+        let must_be_knot = fraction == 0.0
+            || fraction == 1.0
+            || after == groups.len()
+            || [before, after].into_iter().any(|neighbour| part(neighbour) != part(group as usize));
         if must_be_knot || starts.last().is_none_or(|start| group - start > CELL_MASK) {
             starts.push(group);
         }

@@ -53,11 +53,21 @@ pub struct MeshOptions {
     /// The range of X that makes one copy, by default the mesh's extent. Vertices outside it
     /// overhang their copy.
     pub span: Option<[f64; 2]>,
+    /// Vertices outside the span are neither stretched nor bent. They move as one body with the frame at
+    /// that end of their copy, and take its width and height, as a hand does on a rubber arm.
+    pub rigid_overhang: bool,
 }
 
 impl Default for MeshOptions {
     fn default() -> Self {
-        Self { scale: [1.0; 3], rotate: [0.0; 3], translate: [0.0; 3], axis: Axis::PlusX, span: None }
+        Self {
+            scale: [1.0; 3],
+            rotate: [0.0; 3],
+            translate: [0.0; 3],
+            axis: Axis::PlusX,
+            span: None,
+            rigid_overhang: false,
+        }
     }
 }
 
@@ -90,6 +100,12 @@ impl MeshOptions {
     #[must_use]
     pub fn with_span(self, span: impl Into<[f64; 2]>) -> Self {
         Self { span: Some(span.into()), ..self }
+    }
+
+    /// Sets [`rigid_overhang`](Self::rigid_overhang).
+    #[must_use]
+    pub fn with_rigid_overhang(self, rigid_overhang: bool) -> Self {
+        Self { rigid_overhang, ..self }
     }
 
     pub(super) fn validate(&self) -> Result<()> {

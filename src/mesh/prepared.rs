@@ -60,12 +60,14 @@ impl Mesh {
         data.complete_vectors();
 
         let span = span_of(&mut coordinates, size, options.span)?;
-        Ok(Self::assemble(data, span, SampleIndex::new(&coordinates, span)))
+        Ok(Self::assemble(data, span, SampleIndex::new(&coordinates, span, options.rigid_overhang)))
     }
 
     /// Other data that is already transformed, given each vertex's fraction of this mesh's span.
     pub(super) fn with_same_span(&self, data: MeshData, fractions: &[f64], may_blend: bool) -> Self {
-        Self::assemble(data, self.span(), SampleIndex::from_fractions(fractions.iter().copied(), may_blend))
+        let index =
+            SampleIndex::from_fractions(fractions.iter().copied(), self.index().rigid_beyond, may_blend);
+        Self::assemble(data, self.span(), index)
     }
 
     fn assemble(data: MeshData, span: [f64; 2], index: SampleIndex) -> Self {

@@ -16,16 +16,16 @@ pub(crate) const FEWER_SLICES: &str = "slice less finely";
 impl Mesh {
     /// The mesh cut into `count` slices of equal length, with every attribute interpolated. This
     /// suits a spline that changes; for a fixed one, [`Bend::slice`](crate::Bend::slice) cuts only
-    /// where it is needed.
+    /// where it is needed. A rigid overhang is left whole, and not counted.
     pub fn sliced(&self, count: u32) -> Result<Self> {
         if count == 0 {
             return Err(Error::invalid_number("the number of slices", 0.0, "1 or more"));
         }
         check_size("the number of slices", count.into(), MAX_TRIANGLES, FEWER_SLICES)?;
-        let [first, last] = self.index().groups.extent();
-        self.cut_at(
-            (1..count).map(|cut| first + (last - first) * f64::from(cut) / f64::from(count)).collect(),
-        )
+        let [first, last] = self.index().bent_extent();
+        // The first and the last cut nothing, unless a rigid overhang starts there.
+        let cuts = (0..=count).map(|cut| first + (last - first) * f64::from(cut) / f64::from(count));
+        self.cut_at(cuts.collect())
     }
 
     /// The mesh cut at rising fractions of its span. Its vertices keep their numbers.

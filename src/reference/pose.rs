@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DQuat, DVec2, DVec3, Vec3A};
+use glam::{DQuat, DVec2, DVec3};
 
 use crate::bend::Side;
 use crate::precision::{MIN_UP_ACROSS, VANISHING_SCALE, WHOLE_TURNS};
@@ -103,6 +103,16 @@ impl MeasuredSpline<'_> {
         Pose { corner, ..self.with_scale_and_roll(point, twist) }
     }
 
+    /// The frame, before roll and twist, at the node that comes just before piece `next`.
+    pub fn frame_at_node(&self, next: usize) -> DQuat {
+        let count = self.table.linked.len();
+        match next {
+            0 if !self.options.closed => self.leaving(0).frame,
+            _ if next == count && !self.options.closed => self.arriving(count - 1).frame,
+            _ => halfway(self.arriving((next + count - 1) % count).frame, self.leaving(next % count).frame),
+        }
+    }
+
     /// The start of a piece that is its curve's first.
     fn leaving(&self, piece: usize) -> CurvePoint {
         let linked = &self.table.linked[piece];
@@ -125,10 +135,11 @@ impl MeasuredSpline<'_> {
         pose
     }
 
-    /// A spline of no length points along +X, with its first node's values.
+    /// A spline of no length points along its rest direction or +X, with its first node's values.
     fn collapsed_pose(&self) -> Pose {
         let nodes = self.nodes_of(0);
-        let frame = facing(Vec3A::X, nodes.up()[0].as_vec3a()).as_dquat().normalize();
+        let tangent = self.options.rest_tangent().unwrap_or(DVec3::X);
+        let frame = facing(tangent.as_vec3a(), nodes.up()[0].as_vec3a()).as_dquat().normalize();
         Pose {
             center: nodes.position()[0],
             rotation: frame * DQuat::from_rotation_x(nodes.roll()[0]),
@@ -181,8 +192,7 @@ impl MeasuredSpline<'_> {
         let bending = velocity.cross(acceleration) / (speed.powi(3) * piece.size);
         let fraction = (distance - curve.distance[0]) / curve.length();
 
-        let mut roll = linked.angle + piece.twist_at(x) + mix(curve.correction, fraction);
-        let mut roll_rate = (curve.correction[1] - curve.correction[0]) / curve.length();
+        let (mut roll, mut roll_rate) = (linked.angle + piece.twist_at(x), 0.0);
         if self.options.frame == Frame::Up {
             let (ups, up) = (self.nodes_of(index).up(), self.blended_up(index, fraction));
             let local = carried.conjugate() * up;
@@ -194,6 +204,8 @@ impl MeasuredSpline<'_> {
                 roll_rate = drift.dot(tangent.cross(up)) / (across * across);
             }
         }
+        roll += mix(curve.correction, fraction);
+        roll_rate += (curve.correction[1] - curve.correction[0]) / curve.length();
         CurvePoint {
             center: piece.point(x),
             frame: carried * DQuat::from_rotation_x(roll),

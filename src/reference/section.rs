@@ -39,6 +39,8 @@ pub(crate) struct RigidCopy {
     pub middle: SectionTransform,
     /// The centres of the sections at the ends of its span.
     pub ends: [DVec3; 2],
+    /// The factor by which scattering has resized it.
+    size: f64,
 }
 
 impl RigidCopy {
@@ -49,17 +51,49 @@ impl RigidCopy {
     }
 }
 
+/// The part of a copy beyond one end of its span, if that is rigid.
+#[derive(Clone, Copy)]
+pub(crate) struct RigidOverhang {
+    /// The section where it starts, and the fraction of the span there.
+    first: SectionTransform,
+    end: f64,
+    /// How far the centre moves in a whole span.
+    per_span: DVec3,
+}
+
+impl RigidOverhang {
+    pub fn section(&self, fraction: f64) -> SectionTransform {
+        let center = self.first.pose.center + self.per_span * (fraction - self.end);
+        SectionTransform { pose: Pose { center, ..self.first.pose }, ..self.first }
+    }
+}
+
 impl<'a> MeasuredBend<'a> {
     /// A function that gives the section at each fraction of a copy's span.
     pub fn sections(self, placement: Placement) -> impl Fn(f64) -> SectionTransform + 'a {
         let rigid = self.bend.rigid.then(|| self.rigid_copy(&placement));
         move |fraction| match rigid {
+            _ if self.mesh.index().bent_fraction(fraction) != fraction => {
+                self.rigid_overhang(&placement, self.mesh.index().bent_fraction(fraction)).section(fraction)
+            }
             Some(copy) => SectionTransform {
                 pose: Pose { center: copy.center(fraction), ..copy.middle.pose },
                 ..copy.middle
             },
             None => self.bent_section(&placement, placement.distance(fraction), placement.side(fraction)),
         }
+    }
+
+    /// The rigid overhang beyond the end of a copy's span that is at the fraction `end`.
+    pub fn rigid_overhang(&self, placement: &Placement, end: f64) -> RigidOverhang {
+        let (pose, size) = if self.bend.rigid {
+            let copy = self.rigid_copy(placement);
+            (Pose { center: copy.center(end), ..copy.middle.pose }, copy.size)
+        } else {
+            (self.bent_section(placement, placement.distance(end), placement.side(end)).pose, 1.0)
+        };
+        let first = SectionTransform::new(Pose { taper: DVec2::ZERO, spin: DVec3::ZERO, ..pose }, size);
+        RigidOverhang { first, end, per_span: pose.rotation * DVec3::X * (self.mesh.span_unit() * size) }
     }
 
     /// The section at a distance, as if the bend were not rigid.
@@ -122,7 +156,7 @@ impl<'a> MeasuredBend<'a> {
             spin: DVec3::ZERO,
             corner: None,
         };
-        RigidCopy { middle: SectionTransform::new(pose, stretch(length * size, self.mesh)), ends }
+        RigidCopy { middle: SectionTransform::new(pose, stretch(length * size, self.mesh)), ends, size }
     }
 }
 
@@ -139,7 +173,7 @@ fn stand_upright(SectionTransform { pose, direction, .. }: &mut SectionTransform
     *direction = DVec3::new(level.max(MIN_LEVEL), tangent.y, 0.0);
 }
 
-/// The level frame that faces the way of `direction`, or fractions its side with `frame` if that is vertical.
+/// The level frame that faces the way of `direction`, or shares its side with `frame` if that is vertical.
 fn heading(direction: DVec3, frame: DQuat) -> DQuat {
     let ahead = if direction.xz().length() > MIN_LEVEL {
         direction.with_y(0.0)

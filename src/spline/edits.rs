@@ -1,9 +1,10 @@
 //! A spline as the user holds it: nodes that can be edited, and the table of their last measuring.
 
 use std::fmt;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::bezier;
+use super::history::History;
 use super::measured::MeasuredSpline;
 use super::node::{Node, SplineOptions};
 use super::table::{Edit, Table};
@@ -30,6 +31,8 @@ pub struct Spline {
     /// ever drawn has neither: the pipeline measures it into a table of its own.
     fresh: OnceLock<Box<Table>>,
     stale: Mutex<Option<Box<Table>>>,
+    /// Only once [`steady`](Self::steady) has been called. Whichever thread measures the spline updates it.
+    history: Option<Box<Mutex<History>>>,
 }
 
 impl Spline {
@@ -46,7 +49,7 @@ impl Spline {
         }
         options.validate()?;
         nodes.iter().enumerate().try_for_each(|(index, node)| node.validate(index))?;
-        Ok(Self { nodes, options, fresh: OnceLock::new(), stale: Mutex::default() })
+        Ok(Self { nodes, options, fresh: OnceLock::new(), stale: Mutex::default(), history: None })
     }
 
     /// The nodes, in order.
@@ -77,7 +80,11 @@ impl Spline {
     /// Replaces the options.
     pub fn set_options(&mut self, options: SplineOptions) -> Result<()> {
         options.validate()?;
+        self.take_due_step();
         let old = std::mem::replace(&mut self.options, options);
+        if (old.closed, old.frame, old.compat) != (options.closed, options.frame, options.compat) {
+            self.history = None;
+        }
         let shape = |options: SplineOptions| (options.closed, options.smoothing, options.compat);
         self.note(|table| {
             if shape(old) != shape(options) {
@@ -93,6 +100,7 @@ impl Spline {
         let position = position.into();
         self.check_index(index, self.nodes.len())?;
         check_magnitude(&position, MAX_COORDINATE, || format!("position of node {index}"))?;
+        self.take_due_step();
         if std::mem::replace(&mut self.nodes[index].position, position) != position {
             self.note(|table| table.edits.note(index, Edit::Moved));
         }
@@ -122,6 +130,7 @@ impl Spline {
                 check_magnitude(&position, MAX_COORDINATE, || format!("position of node {index}"))?;
             }
         }
+        self.take_due_step();
         for (node, position) in self.nodes.iter_mut().zip(positions) {
             node.position = position;
         }
@@ -133,6 +142,7 @@ impl Spline {
     pub fn set_node(&mut self, index: usize, node: Node) -> Result<()> {
         self.check_index(index, self.nodes.len())?;
         node.validate(index)?;
+        self.take_due_step();
         let old = std::mem::replace(&mut self.nodes[index], node);
         if old != node {
             let edit = if old.position != node.position {
@@ -156,7 +166,11 @@ impl Spline {
     pub fn insert(&mut self, index: usize, node: Node) -> Result<()> {
         self.check_index(index, self.nodes.len() + 1)?;
         node.validate(index)?;
+        self.take_due_step();
         self.nodes.insert(index, node);
+        if let Some(mut history) = self.history() {
+            history.note_insertion(index);
+        }
         self.note(|table| table.note_insertion(index));
         Ok(())
     }
@@ -167,8 +181,75 @@ impl Spline {
         if self.nodes.len() == 2 {
             return Err(Error::TooFewNodes { count: 1 });
         }
+        self.take_due_step();
+        if let Some(mut history) = self.history() {
+            history.note_removal(index);
+        }
         self.note(|table| table.note_removal(index));
         Ok(self.nodes.remove(index))
+    }
+
+    /// Keeps the frames from popping. Call it once a frame, after that frame's edits.
+    ///
+    /// From one call to the next no node twists by more than `max_twist` radians, apart from changes to
+    /// `roll` and `twist`, and a node that states its up still meets it. The winding between such pins is
+    /// carried on. Once motion stops, further calls settle the frames on the ordinary ones, with whole turns
+    /// kept between pins. The first call changes nothing, and under `compat` none does.
+    ///
+    /// Fails with [`Error::InvalidNumber`] if `max_twist` is negative or not finite.
+    ///
+    /// ```
+    /// # use splinebend::{Node, Spline};
+    /// let mut arm = Spline::new([Node::new([0.0; 3]), Node::new([0.01, 1.0, 0.0])])?;
+    /// arm.steady(0.03)?;
+    /// let before = arm.station_at(0.0)?.side;
+    /// // Passing the vertical would flip the ordinary frame.
+    /// arm.set_position(1, [-0.01, 1.0, 0.0])?;
+    /// arm.steady(0.03)?;
+    /// assert!((arm.station_at(0.0)?.side[2] - before[2]).abs() < 0.001);
+    /// assert!(!arm.is_settled());
+    /// # Ok::<(), splinebend::Error>(())
+    /// ```
+    pub fn steady(&mut self, max_twist: f64) -> Result<()> {
+        if !(0.0..f64::INFINITY).contains(&max_twist) {
+            let expected = "an angle of 0 or more, such as 0.035 radians, which is 2°";
+            return Err(Error::invalid_number("max_twist", max_twist, expected));
+        }
+        self.take_due_step();
+        let history = self.history.get_or_insert_default();
+        history.get_mut().unwrap_or_else(PoisonError::into_inner).step_due = Some(max_twist);
+        self.note(|_| {});
+        Ok(())
+    }
+
+    /// Whether the last call of [`steady`](Self::steady) brought every frame to where it settles. If so,
+    /// there is no need for another until the next edit.
+    pub fn is_settled(&self) -> bool {
+        self.take_due_step();
+        self.history().is_none_or(|history| !history.is_lagging)
+    }
+
+    /// Forgets the past of [`steady`](Self::steady), as for a teleport: the frames are the ordinary ones
+    /// again. So does a change of `closed`, `frame` or `compat`.
+    pub fn reset_steady(&mut self) {
+        if self.history.take().is_some() {
+            self.note(|_| {});
+        }
+    }
+
+    /// A step of `steady` needs the spline measured, so it waits for the pipeline, which measures many at
+    /// once and on every thread. If nothing has read the spline by its next edit, the step is taken here,
+    /// so that the frames do not depend on who has looked.
+    #[inline]
+    fn take_due_step(&self) {
+        if self.history().is_some_and(|history| history.step_due.is_some()) {
+            self.measured();
+        }
+    }
+
+    #[inline]
+    pub(crate) fn history(&self) -> Option<MutexGuard<'_, History>> {
+        self.history.as_ref().map(|history| history.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     #[inline]
@@ -219,6 +300,7 @@ impl Clone for Spline {
             options: self.options,
             fresh: self.fresh.clone(),
             stale: Mutex::default(),
+            history: self.history().map(|history| Box::new(Mutex::new(history.clone()))),
         }
     }
 }

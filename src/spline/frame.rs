@@ -7,12 +7,17 @@ use crate::precision::PARALLEL_SINE;
 /// The frame with this unit tangent whose up is nearest to `up`.
 #[inline(always)]
 pub(crate) fn facing(tangent: Vec3A, up: Vec3A) -> Quat {
-    let side = tangent.cross(up);
-    if side.length_squared() < PARALLEL_SINE * PARALLEL_SINE * up.length_squared() {
+    if is_parallel(tangent, up) {
         return turned(Quat::IDENTITY, tangent);
     }
-    let up = side.cross(tangent).normalize();
+    let up = tangent.cross(up).cross(tangent).normalize();
     from_axes(tangent, up, tangent.cross(up))
+}
+
+/// Whether `up` lies too nearly along a unit tangent to give a direction across it.
+#[inline(always)]
+pub(crate) fn is_parallel(tangent: Vec3A, up: Vec3A) -> bool {
+    tangent.cross(up).length_squared() < PARALLEL_SINE * PARALLEL_SINE * up.length_squared()
 }
 
 /// The rotation that takes X, Y and Z to these. glam's version branches on the direction, which is hard to

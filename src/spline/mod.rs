@@ -4,6 +4,7 @@ mod bezier;
 pub(crate) mod compat;
 mod edits;
 pub(crate) mod frame;
+mod history;
 mod measured;
 mod node;
 mod piece;
@@ -11,6 +12,7 @@ mod table;
 
 pub(crate) use bezier::{Bezier, MIN_BISECTOR, NEGLIGIBLE_LENGTH, handles};
 pub use edits::Spline;
+pub(crate) use history::{History, NodeHistory};
 pub(crate) use measured::MeasuredSpline;
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use piece::{ParameterRange, Piece, TERMS};

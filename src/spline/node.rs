@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
+use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_direction, check_magnitude};
 
 /// A point that a [`Spline`](crate::Spline) passes through.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,22 +90,12 @@ impl Node {
     pub(crate) fn validate(&self, index: usize) -> Result<()> {
         let name = |field: &'static str| move || format!("{field} of node {index}");
         check_magnitude(&self.position, MAX_COORDINATE, name("position"))?;
-        for (field, vector) in
-            [("handle_in", self.handle_in), ("handle_out", self.handle_out), ("up", self.up)]
-        {
-            check_magnitude(&vector.unwrap_or_default(), MAX_COORDINATE, name(field))?;
+        for (field, handle) in [("handle_in", self.handle_in), ("handle_out", self.handle_out)] {
+            check_magnitude(&handle.unwrap_or_default(), MAX_COORDINATE, name(field))?;
         }
+        self.up.map_or(Ok(()), |up| check_direction(up, name("up")))?;
         check_magnitude(&self.scale, MAX_FACTOR, name("scale"))?;
-        check_magnitude(&[self.roll], MAX_FACTOR, name("roll"))?;
-        let up = self.up_or_default();
-        if up.length_squared() < 1e-18 {
-            return Err(Error::invalid_number(
-                name("the length of up")(),
-                up.length(),
-                "a direction, such as [0, 1, 0]",
-            ));
-        }
-        Ok(())
+        check_magnitude(&[self.roll], MAX_FACTOR, name("roll"))
     }
 }
 
@@ -147,6 +137,10 @@ pub struct SplineOptions {
     pub miter_limit: Option<f64>,
     /// Makes scale and roll start and stop gently at each node, where by default they are linear.
     pub ease: bool,
+    /// The direction in which the spline starts when at rest, such as down for a rope. The first node's
+    /// up is stated for that pose, and turns with the first tangent by the shortest rotation. The frame
+    /// then flips only straight against this direction. It applies to [`Frame::MinimalTwist`] alone.
+    pub rest_direction: Option<[f64; 3]>,
     /// Reproduces another tool.
     pub compat: Option<Compat>,
 }
@@ -160,6 +154,7 @@ impl Default for SplineOptions {
             twist: 0.0,
             miter_limit: None,
             ease: false,
+            rest_direction: None,
             compat: None,
         }
     }
@@ -202,10 +197,28 @@ impl SplineOptions {
         Self { ease, ..self }
     }
 
+    /// Sets [`rest_direction`](Self::rest_direction).
+    #[must_use]
+    pub fn with_rest_direction(self, direction: impl Into<[f64; 3]>) -> Self {
+        Self { rest_direction: Some(direction.into()), ..self }
+    }
+
     /// Sets [`compat`](Self::compat).
     #[must_use]
     pub fn with_compat(self, compat: Compat) -> Self {
         Self { compat: Some(compat), ..self }
+    }
+
+    /// Whether the frame is carried along from the first node.
+    #[inline]
+    pub(crate) fn has_minimal_twist(&self) -> bool {
+        self.frame == Frame::MinimalTwist && self.compat.is_none()
+    }
+
+    /// The rest direction at unit length, if there is one and it applies.
+    #[inline]
+    pub(crate) fn rest_tangent(&self) -> Option<DVec3> {
+        self.rest_direction.filter(|_| self.has_minimal_twist()).map(|rest| DVec3::from(rest).normalize())
     }
 
     /// The nodes before and after node `index` of `count`. At an open end that is the node itself.
@@ -235,6 +248,9 @@ impl SplineOptions {
         }
         if let Some(limit) = self.miter_limit.filter(|limit| !(1.0..=MAX_FACTOR).contains(limit)) {
             return Err(Error::invalid_number("the miter limit", limit, "1 or more, such as 4"));
+        }
+        if let Some(direction) = self.rest_direction {
+            check_direction(direction, || "the rest direction".into())?;
         }
         check_magnitude(&[self.twist], MAX_FACTOR, || "twist".into())
     }

@@ -28,7 +28,7 @@ pub(crate) struct Curve {
     pub pieces: CurvePieces,
     /// Distances along the spline. A curve starts at exactly the end of the one before.
     pub distance: [f64; 2],
-    /// Radians added to the minimal-twist frame so that it meets its pins.
+    /// Radians of roll added to the frame, so that it meets its pins and stays steady.
     pub correction: [f64; 2],
     /// Its entries in [`Table::linked`]; none if it has no length.
     pub linked: Range<usize>,

@@ -30,6 +30,9 @@ pub struct MeshFlags {
     /// The range along the axis that makes one copy [default: the mesh's extent]
     #[arg(long, value_name = "FROM,TO", value_parser = numbers::<2>, allow_hyphen_values = true)]
     span: Option<[f64; 2]>,
+    /// Neither stretch nor bend what lies outside the span
+    #[arg(long, requires = "span")]
+    rigid_overhang: bool,
     #[command(flatten)]
     #[serde(skip)]
     shape: ShapeFlags,
@@ -82,6 +85,9 @@ pub struct SplineFlags {
     /// Start and stop scale and roll gently at each node
     #[arg(long)]
     ease: bool,
+    /// The starting direction that the first up is stated for, such as 0,-1,0 for a hanging rope
+    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
+    rest_direction: Option<[f64; 3]>,
     /// Reproduce another tool's results, faults included
     #[arg(long, value_parser = ["splinemesh"])]
     compat: Option<String>,

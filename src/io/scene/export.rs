@@ -35,7 +35,8 @@ fn comma<T>(number: usize, items: &[T]) -> &'static str {
 
 /// Those that differ from the default.
 fn option_keys(options: SplineOptions) -> Vec<String> {
-    let SplineOptions { closed, frame, smoothing, twist, miter_limit, ease, compat } = options;
+    let SplineOptions { closed, frame, smoothing, twist, miter_limit, ease, rest_direction, compat } =
+        options;
     let keys = [
         closed.then(|| "\"closed\": true".into()),
         (frame == Frame::Up).then(|| "\"frame\": \"up\"".into()),
@@ -43,6 +44,7 @@ fn option_keys(options: SplineOptions) -> Vec<String> {
         (twist != 0.0).then(|| format!("\"twist\": {}", tidy(twist.to_degrees()))),
         miter_limit.map(|limit| format!("\"miter_limit\": {limit}")),
         ease.then(|| "\"ease\": true".into()),
+        rest_direction.map(|direction| list("rest_direction", &direction)),
         compat.map(|Compat::SplineMesh| "\"compat\": \"splinemesh\"".into()),
     ];
     keys.into_iter().flatten().collect()
@@ -50,12 +52,6 @@ fn option_keys(options: SplineOptions) -> Vec<String> {
 
 fn node_keys(node: &Node) -> Vec<String> {
     let Node { position, handle_in, handle_out, up, scale, roll } = *node;
-    let list = |key: &str, values: &[f64]| {
-        format!(
-            "\"{key}\": [{}]",
-            values.iter().map(|&value| tidy(value).to_string()).collect::<Vec<_>>().join(", ")
-        )
-    };
     let is_mirrored = |handle: &[f64; 3]| handle_out == Some((-DVec3::from(*handle)).into());
     let keys = [
         Some(list("position", &position)),
@@ -66,6 +62,11 @@ fn node_keys(node: &Node) -> Vec<String> {
         (roll != 0.0).then(|| format!("\"roll\": {}", tidy(roll.to_degrees()))),
     ];
     keys.into_iter().flatten().collect()
+}
+
+fn list(key: &str, values: &[f64]) -> String {
+    let values: Vec<String> = values.iter().map(|&value| tidy(value).to_string()).collect();
+    format!("\"{key}\": [{}]", values.join(", "))
 }
 
 /// Rounds to 14 digits, which drops the noise of conversions: 15° does not come back as 14.999….

@@ -59,6 +59,8 @@ pub(super) struct MeshKeys {
     translate: Option<[f64; 3]>,
     /// The range along the axis that makes one copy. Default: the mesh's extent.
     span: Option<[f64; 2]>,
+    /// With span: what lies outside it is neither stretched nor bent.
+    rigid_overhang: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -93,6 +95,7 @@ impl MeshKeys {
             rotate: self.rotate.unwrap_or_default().map(f64::to_radians),
             translate: self.translate.unwrap_or_default(),
             span: self.span,
+            rigid_overhang: self.rigid_overhang.unwrap_or(false),
         }
     }
 }
@@ -126,6 +129,8 @@ pub(super) struct SplineKeys {
     miter_limit: Option<f64>,
     /// Makes scale and roll start and stop gently at each node.
     ease: Option<bool>,
+    /// With the minimal-twist frame: the starting direction that the first node's up is stated for.
+    rest_direction: Option<[f64; 3]>,
     /// Reproduces another tool's results, faults included.
     compat: Option<CompatKey>,
 }
@@ -160,6 +165,7 @@ impl SplineKeys {
             compat: self.compat.map(|CompatKey::SplineMesh| Compat::SplineMesh).or(base.compat),
             miter_limit: self.miter_limit.or(base.miter_limit),
             ease: self.ease.unwrap_or(base.ease),
+            rest_direction: self.rest_direction.or(base.rest_direction),
         }
     }
 }

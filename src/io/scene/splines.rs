@@ -54,6 +54,11 @@ fn routes_of_file(keys: &SplineKeys, file: &Path, loader: &mut Loader) -> Result
 }
 
 pub(super) fn spline(route: Route) -> Result<Spline> {
+    if route.options.rest_direction.is_some() && !route.options.has_minimal_twist() {
+        return Err(Error::invalid(
+            "rest_direction applies only to the minimal-twist frame, without compat; use that, or remove it",
+        ));
+    }
     let spline = Spline::with_options(route.nodes, route.options)?;
     if spline.length() == 0.0 {
         return Err(Error::invalid("it has no length, since all its nodes are in one place; move one"));

@@ -4,10 +4,10 @@ use glam::{Quat, Vec3A};
 
 use crate::simd::greater;
 use crate::spline::frame::{facing, turned, turned_unnormalized};
-use crate::spline::{CurvePieces, LinkedPiece, Node, Piece, Table};
+use crate::spline::{CurvePieces, LinkedPiece, Piece, Spline, Table};
 
 /// Unit tangents that differ by less than this in each coordinate differ only by rounding.
-const SAME_TANGENT: f32 = 1e-6;
+pub(super) const SAME_TANGENT: f32 = 1e-6;
 
 /// What reaches a piece from those before it.
 struct Carried {
@@ -20,7 +20,7 @@ struct Carried {
 
 /// Fills in all that depends on more than one curve, but for the pins.
 #[inline(always)]
-pub(super) fn link(nodes: &[Node], table: &mut Table) {
+pub(super) fn link(spline: &Spline, table: &mut Table) {
     let Table { curves, subdivided, linked, .. } = table;
     linked.clear();
     let (mut carried, mut largest_size) = (Carried { distance: 0.0, end: None, angle: 0.0 }, 0.0);
@@ -46,7 +46,7 @@ pub(super) fn link(nodes: &[Node], table: &mut Table) {
             }
         };
         for (number, piece) in (0..).zip(pieces) {
-            linked.push(carried.pass(piece, &nodes[0], index, number));
+            linked.push(carried.pass(piece, spline, index, number));
             largest_size = greater(largest_size, piece.size);
         }
         // A curve too short to change the distance in f64 has no length either.
@@ -59,13 +59,23 @@ pub(super) fn link(nodes: &[Node], table: &mut Table) {
     (table.length, table.largest_size) = (carried.distance, largest_size);
 }
 
+/// The frame at the first node, given the unit tangent there.
+#[inline(always)]
+fn first_frame(spline: &Spline, tangent: Vec3A) -> Quat {
+    let up = spline.nodes()[0].up_or_default().as_vec3a();
+    match spline.options().rest_tangent() {
+        Some(rest) => turned(facing(rest.as_vec3a(), up), tangent),
+        None => facing(tangent, up),
+    }
+}
+
 impl Carried {
     /// Goes through a piece.
     #[inline(always)]
-    fn pass(&mut self, piece: &Piece, first_node: &Node, curve: u32, number: u32) -> LinkedPiece {
+    fn pass(&mut self, piece: &Piece, spline: &Spline, curve: u32, number: u32) -> LinkedPiece {
         let [start_tangent, tangent, end_tangent] = piece.tangents();
         let entering = match self.end {
-            None => facing(start_tangent, first_node.up_or_default().as_vec3a()),
+            None => first_frame(spline, start_tangent),
             Some((frame, tangent)) if tangent.abs_diff_eq(start_tangent, SAME_TANGENT) => frame,
             Some((frame, _)) => turned(frame, start_tangent),
         };

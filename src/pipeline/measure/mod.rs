@@ -5,6 +5,7 @@
 //!    curves at a time, of whichever splines. `halves` splits a curve that is too much for one piece.
 //! 3. `link` runs along each spline, adding up lengths and carrying the frame.
 //! 4. `pins` twists the frame to meet the ups that nodes state.
+//! 5. `steady` holds the frames back where they would twist too far from the last frame's.
 
 mod chebyshev;
 mod curves;
@@ -14,6 +15,7 @@ mod halves;
 mod link;
 mod pins;
 mod stage;
+mod steady;
 #[cfg(test)]
 mod tests;
 

@@ -6,8 +6,9 @@ use fearless_simd::{Level, dispatch};
 use super::curves::fit_stale_curves;
 use super::link::link;
 use super::pins::meet_pins;
+use super::steady::steady;
 use crate::pipeline::threads::{Shared, Threads};
-use crate::spline::{Frame, MeasuredSpline, Spline, Table};
+use crate::spline::{MeasuredSpline, Spline, Table};
 
 /// A batch ends with this many splines, or once it has this many curves. That fills the lanes, and its
 /// tables are still in the processor's first cache when they are sampled.
@@ -34,13 +35,16 @@ pub(crate) fn measure(splines: &[&Spline], tables: &mut [Box<Table>]) -> usize {
     let stale_curves = fit_stale_curves(splines, tables);
     dispatch!(Level::new(), _ => {
         for (spline, table) in splines.iter().zip(&mut *tables) {
-            link(spline.nodes(), table);
+            link(spline, table);
         }
     });
     for (spline, table) in splines.iter().zip(tables) {
         let options = spline.options();
-        if options.compat.is_none() && options.frame == Frame::MinimalTwist && !table.linked.is_empty() {
+        if options.has_minimal_twist() && !table.linked.is_empty() {
             meet_pins(spline.nodes(), options.closed, table);
+        }
+        if let Some(mut history) = spline.history() {
+            steady(spline, &mut history, table);
         }
     }
     stale_curves

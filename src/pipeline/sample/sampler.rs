@@ -79,7 +79,6 @@ impl<'a> BendSampler<'a> {
         [per_length, per_size]: [f64; 2],
     ) -> PieceSampler {
         let nodes = self.spline.nodes_of(linked.curve as usize);
-        // Only a minimal-twist frame has corrections.
         let (from, to) = (nodes.roll()[0] + curve.correction[0], nodes.roll()[1] + curve.correction[1]);
         let node_rate = (to - from) * per_length;
         let carried = if self.faces_up { 0.0 } else { linked.angle };

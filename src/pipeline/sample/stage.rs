@@ -31,7 +31,7 @@ pub(crate) fn sample<'a>(
     });
     let poses = requests.clone().map(|request| match request.bend.bend.rigid {
         true => Request { padded_fractions: &[0.5; LANES], ..request },
-        false => request,
+        false => request.without_rigid_overhang(),
     });
     write_samples(poses, samples);
     write_rigid_samples(bends, copies, samples);
@@ -65,7 +65,7 @@ fn sample_rough_cells(
     let requests = knots.iter().enumerate().filter(|(_, knot)| knot.exact != 0).map(|(cell, knot)| {
         request(bend, copy, &bend.mesh.index().groups, cells.groups(cell), knot.exact as usize - knots.len())
     });
-    write_samples(requests.clone(), exact);
+    write_samples(requests.clone().map(Request::without_rigid_overhang), exact);
     if needs_finishing(bend) {
         requests.for_each(|request| finish(&request, exact));
     }
@@ -83,11 +83,12 @@ fn request<'a>(
     Request { bend, placement: &copy.placement, padded_fractions: fractions.padded(range), first_sample }
 }
 
-fn needs_finishing(MeasuredBend { bend, .. }: &MeasuredBend) -> bool {
-    bend.upright || bend.uv.is_some()
+fn needs_finishing(MeasuredBend { bend, mesh, .. }: &MeasuredBend) -> bool {
+    bend.upright || bend.uv.is_some() || mesh.index().rigid_beyond.is_some()
 }
 
-/// Redoes the steep samples of an upright bend, and gives a bend that has a `DistanceUv` its coordinate.
+/// Redoes the steep samples of an upright bend, adds those of a rigid overhang, and gives a bend that has
+/// a `DistanceUv` its coordinate.
 #[inline(always)]
 fn finish(request: &Request, samples: &mut [Sample]) {
     let Request { bend, placement, first_sample, .. } = *request;
@@ -100,6 +101,7 @@ fn finish(request: &Request, samples: &mut [Sample]) {
             }
         }
     }
+    request.write_rigid_overhang(samples);
     if bend.bend.uv.is_some() {
         for (sample, &fraction) in samples.iter_mut().zip(request.fractions()) {
             sample.uv = bend.distance_uv(placement, fraction);

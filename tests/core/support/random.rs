@@ -2,7 +2,9 @@
 
 use fastrand::Rng;
 use glam::DVec3;
-use splinebend::{Bend, Compat, DistanceUv, Fill, Frame, Mesh, Node, Scatter, Spline, SplineOptions};
+use splinebend::{
+    Bend, Compat, DistanceUv, Fill, Frame, Mesh, MeshOptions, Node, Scatter, Spline, SplineOptions,
+};
 
 use super::{scan, tube, tube_data};
 
@@ -38,6 +40,7 @@ pub fn options(rng: &mut Rng) -> SplineOptions {
         .with_twist(if rng.bool() { 0.0 } else { between(rng, -7.0, 7.0) });
     let options = if rng.u8(0..4) == 0 { options.with_miter_limit(3.0) } else { options };
     let options = options.with_ease(rng.u8(0..5) == 0);
+    let options = if rng.u8(0..4) == 0 { options.with_rest_direction(vector(rng, 1.0)) } else { options };
     match rng.u8(0..6) {
         0 => options.with_compat(Compat::SplineMesh),
         1 | 2 => options.with_frame(Frame::Up),
@@ -61,11 +64,17 @@ pub fn small_mesh(rng: &mut Rng) -> Mesh {
 
 /// A mesh of any kind that the library treats differently.
 pub fn mesh(rng: &mut Rng) -> Mesh {
-    match rng.u8(0..8) {
+    let mesh = match rng.u8(0..8) {
         0 => scan(rng.u32(100..400), 40, 6.0, 0.1),
         1 => tube(rng.u32(20..300), rng.u32(8..70), 6.0, 0.3),
         _ => small_mesh(rng),
+    };
+    if rng.u8(0..4) > 0 {
+        return mesh;
     }
+    let span = [between(rng, -0.2, 0.5), mesh.span()[1] - between(rng, -0.2, 0.5)];
+    Mesh::with_options(mesh.data().clone(), MeshOptions::default().with_span(span).with_rigid_overhang(true))
+        .unwrap()
 }
 
 pub fn bend(rng: &mut Rng) -> Bend {

@@ -1,0 +1,41 @@
+//! What a spline with steady frames remembers from one call of `Spline::steady` to the next.
+
+use glam::Quat;
+
+/// One node as the last step left it. Angles are radians about the tangent.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct NodeHistory {
+    /// Rolled by `angle`, this is the node's frame before any correction. It is not of unit length.
+    pub frame: Quat,
+    pub angle: f64,
+    /// The roll that was added to that, by pins and by steadying, whole turns included.
+    pub correction: f64,
+    /// Steadying's part of it.
+    pub offset: f64,
+    /// The node has been inserted since, and all this is a neighbour's.
+    pub is_borrowed: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct History {
+    /// One for each end of a curve, so a loop's first node has two. Empty before the first step.
+    pub nodes: Vec<NodeHistory>,
+    /// The `max_twist` of a step that has been asked for, and is taken when the spline is next measured.
+    pub step_due: Option<f64>,
+    /// The last step left some frame short of where it is to settle.
+    pub is_lagging: bool,
+}
+
+impl History {
+    pub(super) fn note_insertion(&mut self, node: usize) {
+        if let Some(&neighbour) = self.nodes.get(node.saturating_sub(1)) {
+            self.nodes.insert(node, NodeHistory { is_borrowed: true, ..neighbour });
+        }
+    }
+
+    pub(super) fn note_removal(&mut self, node: usize) {
+        if node < self.nodes.len() {
+            self.nodes.remove(node);
+        }
+    }
+}
