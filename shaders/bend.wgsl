@@ -8,12 +8,13 @@ const WORKGROUP_SIZE: u32 = 64;
 
 // Job flags.
 const BLENDED: u32 = 1; // the sample index holds cells, and the source has weights
-const FRESH: u32 = 2; // also write UVs and colours, and show no motion
+const FRESH: u32 = 2; // also write the carried attributes, and show no motion
 const SETTLED: u32 = 4; // only make the positions the previous positions
 const INDICES: u32 = 8; // write indices, not vertices
 const SHEARED: u32 = 16; // samples may have a miter or a climb
-const DISTANCE_U: u32 = 32; // the sample's uv replaces the U of UV set 0
+const DISTANCE_U: u32 = 32; // the U of UV set 0 follows distance
 const DISTANCE_V: u32 = 64; // or its V
+const MOVED_ORIGIN: u32 = 128; // the old positions are relative to another origin
 
 // A blended index word is `cell << CELL_BITS | group within the cell`.
 const CELL_BITS: u32 = 5;
@@ -27,15 +28,40 @@ override POSITION: u32 = 0;
 override NORMAL: u32 = ABSENT;
 override TANGENT: u32 = ABSENT;
 override PREVIOUS_POSITION: u32 = ABSENT;
-override UV_0: u32 = ABSENT;
-override UV_1: u32 = ABSENT;
-override UV_2: u32 = ABSENT;
-override UV_3: u32 = ABSENT;
-override COLOR: u32 = ABSENT;
+override DISTANCE: u32 = ABSENT;
+
+// How normals and tangents are stored. src/layout/format.rs is the definition.
+const FLOAT32: u32 = 0;
+const SNORM16: u32 = 1;
+const SNORM8: u32 = 2;
+const UNORM10: u32 = 3;
+override NORMAL_FORMAT: u32 = FLOAT32;
+override TANGENT_FORMAT: u32 = FLOAT32;
+
+// The carried attributes, which bending does not change. They are uploaded in their output format, so
+// each is only an offset and a number of words, which is zero if it is absent.
+override UV_0: u32 = 0;
+override UV_0_WORDS: u32 = 0;
+override UV_1: u32 = 0;
+override UV_1_WORDS: u32 = 0;
+override UV_2: u32 = 0;
+override UV_2_WORDS: u32 = 0;
+override UV_3: u32 = 0;
+override UV_3_WORDS: u32 = 0;
+override COLOR: u32 = 0;
+override COLOR_WORDS: u32 = 0;
+override CUSTOM_0: u32 = 0;
+override CUSTOM_0_WORDS: u32 = 0;
+override CUSTOM_1: u32 = 0;
+override CUSTOM_1_WORDS: u32 = 0;
+override CUSTOM_2: u32 = 0;
+override CUSTOM_2_WORDS: u32 = 0;
+override CUSTOM_3: u32 = 0;
+override CUSTOM_3_WORDS: u32 = 0;
 
 // A mesh is stored in planes of one word for each vertex, so neighbouring threads read neighbouring
 // words. X has no plane: the sample stands for it. After these come the weight if the index is
-// blended, then the tangent, UVs and colour as far as the layout has them.
+// blended, then the tangent and the carried attributes as far as the layout has them.
 const SAMPLE_INDEX_PLANE: u32 = 0;
 const Y_PLANE: u32 = 1;
 const Z_PLANE: u32 = 2;
@@ -53,7 +79,7 @@ struct Sample {
     exact: u32, // on a knot: where its cell's own samples start, or zero to blend
     miter: vec2f, // at a corner, an offset v becomes v + miter (miter . v)
     climb: f32, // the rate at which the spline rises through an upright frame
-    uv: f32,
+    distance: f32, // along the spline
 }
 
 // Some elements (vertices or indices) of one copy, or all the elements of several.
@@ -66,6 +92,9 @@ struct Job {
     base_step: u32, // from one copy's base to the next
     output: u32, // the first element's word
     flags: u32,
+    uv_scale: f32, // a coordinate that follows distance is distance times this,
+    uv_shift: f32, // plus this
+    origin_shift: array<f32, 3>, // the old origin less the new
 }
 
 @group(0) @binding(0) var<storage, read> jobs: array<Job>;
@@ -98,15 +127,63 @@ fn write_vector(word: u32, value: vec3f) {
     output[word + 2] = bitcast<u32>(value.z);
 }
 
-// Copies an attribute that bending does not change, and returns the plane after it.
-fn carry(source: Source, plane: u32, vertex: u32, offset: u32, words: u32) -> u32 {
-    if offset == ABSENT {
+// Writes a normal or a tangent. Its fourth number is left to the caller, unless it is packed.
+fn write_direction(word: u32, format: u32, direction: vec3f, handedness: f32) {
+    let value = vec4f(direction, select(1.0, -1.0, handedness < 0));
+    if format == FLOAT32 {
+        write_vector(word, direction);
+    } else if format == SNORM16 {
+        output[word] = pack2x16snorm(value.xy);
+        output[word + 1] = pack2x16snorm(value.zw);
+    } else if format == SNORM8 {
+        output[word] = pack4x8snorm(value);
+    } else {
+        let steps = vec4u(round(saturate(0.5 * value + 0.5) * vec4f(1023, 1023, 1023, 3)));
+        output[word] = steps.x | (steps.y << 10) | (steps.z << 20) | (steps.w << 30);
+    }
+}
+
+// The bits of the nearest finite f16. `pack2x16float` may round either way, and some devices lack it.
+fn half_bits(value: f32) -> u32 {
+    let size = min(abs(value), 65504.0);
+    // Drop 13 bits of the significand, with rounding, and take the exponent's bias from 127 to 15.
+    let normal = ((bitcast<u32>(size) + 0x1000) >> 13) - ((127u - 15u) << 10);
+    let subnormal = u32(round(size * 0x1p24f));
+    return select(normal, subnormal, size < 0x1p-14f) | select(0u, 0x8000u, value < 0);
+}
+
+// Replaces one coordinate of UV set 0, whose first word in the source is `packed`.
+fn write_coordinate(vertex: u32, axis: u32, value: f32, packed: u32) {
+    // The only format of one word that can follow distance is two f16.
+    if UV_0_WORDS == 1 {
+        output[vertex + UV_0] = insertBits(packed, half_bits(value), 16 * axis, 16u);
+    } else {
+        output[vertex + UV_0 + axis] = bitcast<u32>(value);
+    }
+}
+
+// Copies one carried attribute to a word of the output, and returns the plane after it.
+fn carry(source: Source, plane: u32, word: u32, words: u32) -> u32 {
+    if words == 0 {
         return plane;
     }
-    for (var word = 0u; word < words; word++) {
-        output[vertex + offset + word] = read_word(source, plane + word);
+    for (var i = 0u; i < words; i++) {
+        output[word + i] = read_word(source, plane + i);
     }
     return plane + words;
+}
+
+fn carry_all(source: Source, first_plane: u32, vertex: u32) {
+    var plane = first_plane;
+    plane = carry(source, plane, vertex + UV_0, UV_0_WORDS);
+    plane = carry(source, plane, vertex + UV_1, UV_1_WORDS);
+    plane = carry(source, plane, vertex + UV_2, UV_2_WORDS);
+    plane = carry(source, plane, vertex + UV_3, UV_3_WORDS);
+    plane = carry(source, plane, vertex + COLOR, COLOR_WORDS);
+    plane = carry(source, plane, vertex + CUSTOM_0, CUSTOM_0_WORDS);
+    plane = carry(source, plane, vertex + CUSTOM_1, CUSTOM_1_WORDS);
+    plane = carry(source, plane, vertex + CUSTOM_2, CUSTOM_2_WORDS);
+    plane = carry(source, plane, vertex + CUSTOM_3, CUSTOM_3_WORDS);
 }
 
 fn rotate(rotation: vec4f, vector: vec3f) -> vec3f {
@@ -139,7 +216,8 @@ fn blend(own: Sample, next: Sample, weight: f32) -> Sample {
     return blended;
 }
 
-fn deform_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared: bool) {
+fn deform_vertex(job: Job, source: Source, base: u32, vertex: u32, is_sheared: bool) {
+    let flags = job.flags;
     let word = read_word(source, SAMPLE_INDEX_PLANE);
     var plane = FIXED_PLANES;
     var pair = vec2u(base + word);
@@ -177,13 +255,16 @@ fn deform_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared:
         let normal = read_vector(source, NORMAL_PLANE);
         let scaled = normal.yz * sample.scale;
         let bent = vec3f(normal.x * width * height - dot(scaled, along.yz), scaled * along.x);
-        write_vector(vertex + NORMAL, unit_in_world(sample, bent, normal));
+        write_direction(vertex + NORMAL, NORMAL_FORMAT, unit_in_world(sample, bent, normal), 1.0);
     }
     if TANGENT != ABSENT {
         let tangent = read_vector(source, plane);
         let bent = tangent.x * along + vec3f(0, tangent.y * height, tangent.z * width);
-        write_vector(vertex + TANGENT, unit_in_world(sample, bent, tangent));
-        output[vertex + TANGENT + 3] = read_word(source, plane + 3);
+        let handedness = read_float(source, plane + 3);
+        write_direction(vertex + TANGENT, TANGENT_FORMAT, unit_in_world(sample, bent, tangent), handedness);
+        if TANGENT_FORMAT == FLOAT32 {
+            output[vertex + TANGENT + 3] = bitcast<u32>(handedness);
+        }
         plane += 4;
     }
 
@@ -191,22 +272,30 @@ fn deform_vertex(source: Source, base: u32, vertex: u32, flags: u32, is_sheared:
         if PREVIOUS_POSITION != ABSENT {
             write_vector(vertex + PREVIOUS_POSITION, position);
         }
-        plane = carry(source, plane, vertex, UV_0, 2);
-        plane = carry(source, plane, vertex, UV_1, 2);
-        plane = carry(source, plane, vertex, UV_2, 2);
-        plane = carry(source, plane, vertex, UV_3, 2);
-        plane = carry(source, plane, vertex, COLOR, 4);
+        carry_all(source, plane, vertex);
     }
-    if UV_0 != ABSENT && (flags & (DISTANCE_U | DISTANCE_V)) != 0 {
-        let uv = samples[pair.x].uv + (samples[pair.y].uv - samples[pair.x].uv) * weight;
-        output[vertex + UV_0 + u32((flags & DISTANCE_V) != 0)] = bitcast<u32>(uv);
+    let has_distance_uv = UV_0_WORDS != 0 && (flags & (DISTANCE_U | DISTANCE_V)) != 0;
+    if DISTANCE != ABSENT || has_distance_uv {
+        let own = samples[pair.x].distance;
+        let along_spline = own + (samples[pair.y].distance - own) * weight;
+        if DISTANCE != ABSENT {
+            output[vertex + DISTANCE] = bitcast<u32>(along_spline);
+        }
+        if has_distance_uv {
+            let axis = u32((flags & DISTANCE_V) != 0);
+            write_coordinate(vertex, axis, along_spline * job.uv_scale + job.uv_shift, read_word(source, plane));
+        }
     }
 }
 
-fn keep_position(vertex: u32) {
-    output[vertex + PREVIOUS_POSITION] = output[vertex + POSITION];
-    output[vertex + PREVIOUS_POSITION + 1] = output[vertex + POSITION + 1];
-    output[vertex + PREVIOUS_POSITION + 2] = output[vertex + POSITION + 2];
+// Makes a vertex's position its previous position.
+fn keep_position(job: Job, vertex: u32) {
+    let word = vertex + POSITION;
+    var position = bitcast<vec3f>(vec3u(output[word], output[word + 1], output[word + 2]));
+    if (job.flags & MOVED_ORIGIN) != 0 {
+        position += vec3f(job.origin_shift[0], job.origin_shift[1], job.origin_shift[2]);
+    }
+    write_vector(vertex + PREVIOUS_POSITION, position);
 }
 
 @compute @workgroup_size(WORKGROUP_SIZE)
@@ -224,14 +313,14 @@ fn deform(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_ind
         }
         let vertex = job.output + i * STRIDE;
         if PREVIOUS_POSITION != ABSENT && (job.flags & FRESH) == 0 {
-            keep_position(vertex);
+            keep_position(job, vertex);
         }
         if (job.flags & SETTLED) == 0 {
             // Two calls, so that each is compiled for its case. One branch inside costs a software adapter 5%.
             if (job.flags & SHEARED) != 0 {
-                deform_vertex(source, base, vertex, job.flags, true);
+                deform_vertex(job, source, base, vertex, true);
             } else {
-                deform_vertex(source, base, vertex, job.flags, false);
+                deform_vertex(job, source, base, vertex, false);
             }
         }
     }

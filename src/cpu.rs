@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use crate::bend::Bookmark;
-use crate::error::{Error, Result, check_target_holds};
+use crate::error::{Error, Result};
 use crate::layout::VertexLayout;
-use crate::pipeline::{Task, UnitLength, VertexRange, Writer};
-use crate::set::{BendId, BendSet, Follower, Stats};
+use crate::pipeline::{Task, UnitLength, VertexRange, Write, Writer};
+use crate::set::{BendId, BendSet, Stats, Targets};
 
 /// Writes the bends of a set into a slice that you own, with SIMD, and only those that changed.
 ///
@@ -29,16 +29,17 @@ use crate::set::{BendId, BendSet, Follower, Stats};
 #[derive(Debug)]
 pub struct CpuBender {
     writer: Writer,
-    follower: Follower<Range<usize>>,
-    /// Those of the update in progress. Each names its bend by slot, and has the end of its target.
-    tasks: Vec<Task<VertexRange<(u32, usize)>>>,
+    /// All are in the one slice.
+    targets: Targets<()>,
+    /// Those of the update in progress. Each names its bend by slot.
+    tasks: Vec<Task<VertexRange<u32>>>,
 }
 
 impl CpuBender {
     /// A bender that writes vertices in this layout.
     pub fn new(layout: VertexLayout) -> Self {
         Self {
-            follower: Follower::new(layout.has_motion()),
+            targets: Targets::new(layout.stride(), layout.has_motion()),
             writer: Writer::new(layout, UnitLength::Rough),
             tasks: Vec::new(),
         }
@@ -50,78 +51,82 @@ impl CpuBender {
         self.writer.threads.are_allowed = parallel;
     }
 
-    /// Says which bytes of the slice a bend may fill, from their start. Targets must not overlap.
-    /// A bend without a target is not written.
+    /// Whether an update leaves out a bend that it would refuse, and writes the others. By default it
+    /// writes every bend or none. The bytes of one that is [`skipped`](Self::skipped) are left as they were.
+    pub fn set_skip_bad_bends(&mut self, skip: bool) {
+        self.targets.follower.set_skip_bad_bends(skip);
+    }
+
+    /// The bends that are [left out](Self::set_skip_bad_bends) as of the last update, and why. Each is tried
+    /// again whenever anything changes, and returns with no motion.
+    pub fn skipped(&self) -> impl ExactSizeIterator<Item = (BendId, &Error)> {
+        self.targets.follower.skipped()
+    }
+
+    /// Says which bytes of the slice a bend may fill, from their start. A bend without a target is not
+    /// written, and one whose target overlaps another's at an update gets [`Error::InvalidTarget`].
     pub fn set_target(&mut self, set: &BendSet, bend: BendId, bytes: Range<usize>) -> Result<()> {
-        self.follower.set_target(set, bend, bytes)
+        self.targets.set(set, bend, (), bytes.start as u64..bytes.end as u64)
     }
 
     /// Stops writing a bend. Removing it from the set does that too.
     pub fn remove_target(&mut self, bend: BendId) {
-        self.follower.remove(bend);
+        self.targets.remove(bend);
     }
 
-    /// Makes the next update write everything. Call it if the slice has lost what was written.
+    /// Makes the next update write everything that is not paused. Call it if the slice has lost what was written.
     pub fn invalidate(&mut self) {
-        self.follower.invalidate();
+        self.targets.follower.invalidate();
     }
 
-    /// The error that one bend would give an update, by being too large to draw or for its target. An
-    /// update writes every bend or none, so when one is refused, this finds the bends at fault.
+    /// The error that one bend would give an update, by being too large to draw or for its target. When an
+    /// update is refused, this finds the bends at fault.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
-        let Some(target) = self.follower.target(bend) else { return Ok(()) };
-        self.check_holds(target, set.inputs_of(bend)?.drawable_size()?.1)
+        self.targets.check(set, bend, |inputs, _| inputs.check_layout(self.writer.layout()))
     }
 
     /// Writes the bends that have changed since the last update. `bytes` needs no alignment.
     pub fn update(&mut self, set: &BendSet, bytes: &mut [u8]) -> Result<Stats> {
-        self.follower.follow(set)?;
-        if self.follower.is_idle(set) {
+        self.targets.follower.follow(set)?;
+        if self.targets.follower.is_idle(set) {
             return Ok(Stats::default());
         }
-        self.follower.catch_up(set, None, drop);
-        self.follower.find_changes(set, self.writer.threads)?;
+        let writer = &self.writer;
+        self.targets.find_changes(set, writer.threads, |inputs, _| inputs.check_layout(writer.layout()))?;
         self.list_tasks(bytes.len())?;
-        let samples = self.writer.write(&self.tasks, |(slot, _)| set.inputs(slot), bytes);
-        Ok(self.follower.commit(Stats { samples, ..Stats::default() }))
+        let samples = self.writer.write(&self.tasks, |slot| set.inputs(slot), bytes);
+        Ok(self.targets.follower.commit(Stats { samples, ..Stats::default() }))
     }
 
-    /// Makes a task of each change, in the order of their targets, if those are all good.
+    /// Makes a task of each change, in the order of their targets, if those all lie within the slice.
     fn list_tasks(&mut self, slice_len: usize) -> Result<()> {
-        let invalid = |Range { start, end }: Range<usize>| Error::InvalidTarget {
-            problem: format!(
-                "bytes {start}..{end} must lie within the slice's {slice_len}, clear of other targets"
-            ),
-        };
+        let follower = &self.targets.follower;
         self.tasks.clear();
-        for change in &self.follower.changes {
-            let target = self.follower.target_of(change);
-            if target.start > target.end || target.end > slice_len {
-                return Err(invalid(target.clone()));
+        for change in &follower.changes {
+            let bytes = &follower.target_of(change).bytes;
+            if bytes.end > slice_len as u64 {
+                let problem = format!("bytes {bytes:?} must lie within the slice's {slice_len}");
+                return Err(Error::InvalidTarget { problem });
             }
-            self.check_holds(target, change.vertices)?;
+            // Settling takes nothing from the bend, which may have changed while it was paused.
+            let copies = if change.write == Write::Settled { 1 } else { change.copies };
+            let Some(vertices) = change.vertices.checked_div(copies).filter(|&vertices| vertices > 0) else {
+                continue;
+            };
             self.tasks.push(Task {
                 key: VertexRange {
-                    bend: (change.bend.0.slot, target.end),
+                    bend: change.bend.0.slot,
                     first_vertex: 0,
                     write: change.write,
+                    origin_shift: follower.origin_shift(change),
                 },
                 from: Bookmark::default(),
-                copies: change.copies,
-                offset: target.start,
-                copy_size: change.vertices.checked_div(change.copies).unwrap_or(0) as usize
-                    * self.writer.stride(),
+                copies,
+                offset: bytes.start as usize,
+                copy_size: vertices as usize * self.writer.stride(),
             });
         }
-        let target = |task: &Task<VertexRange<(u32, usize)>>| task.offset..task.key.bend.1;
-        self.tasks.sort_unstable_by_key(|task| (task.offset, target(task).end));
-        match self.tasks.windows(2).find(|pair| pair[1].offset < target(&pair[0]).end) {
-            Some(pair) => Err(invalid(target(&pair[1]))),
-            None => Ok(()),
-        }
-    }
-
-    fn check_holds(&self, target: &Range<usize>, vertices: u32) -> Result<()> {
-        check_target_holds(target.len() as u64, vertices, self.writer.stride() as u32)
+        self.tasks.sort_unstable_by_key(|task| task.offset);
+        Ok(())
     }
 }

@@ -42,6 +42,11 @@ pub enum Error {
     #[non_exhaustive]
     AttributeCount { attribute: String, count: usize, positions: usize },
 
+    /// A mesh lacks the UV set that tangents are to be made from.
+    #[error("the mesh has no UV set {set} to make tangents from; give it one, or name another")]
+    #[non_exhaustive]
+    NoSuchUvSet { set: usize },
+
     /// A triangle names a vertex that the mesh does not have.
     #[error("index {at} is {index}, but the mesh has {vertices} vertices; use indices below that")]
     #[non_exhaustive]
@@ -123,6 +128,11 @@ pub enum Error {
     #[non_exhaustive]
     NoCompute { limit: &'static str, value: u64, needed: u64 },
 
+    /// The device was requested without a feature that a call needs.
+    #[error("{purpose} needs the device feature {feature}; request it, or {remedy}")]
+    #[non_exhaustive]
+    MissingFeature { feature: &'static str, purpose: &'static str, remedy: &'static str },
+
     /// No GPU could be opened.
     #[error("no GPU is available ({reason}); install a driver, or use the cpu backend")]
     #[non_exhaustive]
@@ -186,11 +196,4 @@ pub(crate) fn check_distance(item: &str, value: f64) -> Result<()> {
     } else {
         Err(Error::invalid_number(item, value, "a positive distance"))
     }
-}
-
-/// Checks that a target of `available` bytes holds some vertices.
-#[inline]
-pub(crate) fn check_target_holds(available: u64, vertices: u32, stride: u32) -> Result<()> {
-    let needed = u64::from(vertices) * u64::from(stride);
-    if needed <= available { Ok(()) } else { Err(Error::TargetTooSmall { needed, available }) }
 }

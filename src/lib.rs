@@ -62,9 +62,10 @@
 //! | `wgpu-29`, `wgpu-30`, `wgpu-31` | the module of that name, for embedding |
 //! | `headless` | [`Backend::Gpu`], on wgpu 30 |
 //! | `rayon` | threads, for the CPU path and for building the GPU's samples |
+//! | `mikktspace` | `MeshData::with_generated_tangents` |
 //! | `io` | the `io` module: scene files, glTF, OBJ, CSV and Godot curves |
 //! | `fbx`, `meshopt`, `svg`, `textures`, `unity` | more formats for `io` |
-//! | `cli` (default) | the `splinebend` command, and all of the above but wgpu 29 and 31 |
+//! | `cli` (default) | the `splinebend` command, and all of the above but `mikktspace` and wgpu 29 and 31 |
 //! | `editor` | `splinebend edit` |
 
 // Every public type leaves room to grow.
@@ -89,7 +90,7 @@ mod set;
 mod simd;
 mod spline;
 
-pub use analysis::{Bounds, Warning, WarningKind};
+pub use analysis::{Bounds, Hit, Warning, WarningKind};
 pub use bake::{Backend, Baked, Baker, Batch, Deviation, Worst, bake};
 pub use bend::{Bend, DistanceUv, Fill, Order, Scatter, Tiling, UvAxis};
 pub use cpu::CpuBender;
@@ -100,8 +101,8 @@ pub use gpu::versions::wgpu_29;
 pub use gpu::versions::wgpu_30;
 #[cfg(feature = "wgpu-31")]
 pub use gpu::versions::wgpu_31;
-pub use layout::{Attribute, VertexLayout};
-pub use mesh::{Axis, Mesh, MeshData, MeshOptions, Primitive, Profile, ProfilePoint};
+pub use layout::{Attribute, VertexFormat, VertexLayout};
+pub use mesh::{Axis, CustomAttribute, Mesh, MeshData, MeshOptions, Primitive, Profile, ProfilePoint};
 pub use query::Station;
 pub use set::{BendId, BendSet, MeshId, SplineId, Stats};
 pub use spline::{Compat, Frame, Node, Spline, SplineOptions};

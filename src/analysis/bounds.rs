@@ -33,6 +33,13 @@ impl Bounds {
 /// The bounds of a bend that has this many copies; `None` if that is none.
 pub(crate) fn tight_bounds(inputs: BendInputs, copies: u32) -> Option<Bounds> {
     let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
+    for_each_copy_box(inputs, copies, |low, high| (min, max) = (min.min(low), max.max(high)));
+    min.is_finite().then(|| Bounds::with_margin(min, max))
+}
+
+/// Gives `visit` the least and the greatest corner of each copy of a bend, in order and with no margin.
+#[inline]
+pub(super) fn for_each_copy_box(inputs: BendInputs, copies: u32, mut visit: impl FnMut(Vec3A, Vec3A)) {
     let (extents, cells) = (inputs.mesh.extents(), inputs.mesh.index().cells.as_ref());
     // The spline keeps its table, so that the update which follows need not measure it again.
     inputs.measured();
@@ -41,6 +48,7 @@ pub(crate) fn tight_bounds(inputs: BendInputs, copies: u32) -> Option<Bounds> {
         |()| inputs,
         |batch| {
             for copy in batch.copies {
+                let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
                 let samples = &batch.samples[copy.samples.clone()];
                 for (i, extent) in extents.iter().enumerate() {
                     let used = match (cells, samples[i].exact as usize) {
@@ -53,10 +61,10 @@ pub(crate) fn tight_bounds(inputs: BendInputs, copies: u32) -> Option<Bounds> {
                         (min, max) = (min.min(center - half_size), max.max(center + half_size));
                     }
                 }
+                visit(min, max);
             }
         },
     );
-    min.is_finite().then(|| Bounds::with_margin(min, max))
 }
 
 /// The centre and half size of a box around a section placed by a sample.

@@ -56,7 +56,7 @@ fn covers_just_the_spline(BendInputs { mesh, bend, .. }: BendInputs) -> bool {
 /// The hull of the stretch of spline that the copies cover, and how far the axis of a rigid one can be
 /// outside it.
 fn hull_of_copies(measured: &MeasuredBend) -> Option<(Hull, f64)> {
-    let MeasuredBend { mesh, spline, bend, origin } = *measured;
+    let MeasuredBend { mesh, spline, bend, origin, .. } = *measured;
     let [first, last] = if bend.rigid { [0.0, 1.0] } else { mesh.index().bent_extent() };
     let covered = measured.placements().map(|placement| {
         (

@@ -1,10 +1,10 @@
 //! A bent mesh in memory.
 
 use super::passes::baked_bends;
-use crate::bend::{BendInputs, FEWER_VERTICES, UvAxis};
+use crate::bend::{BendInputs, DistanceUv, FEWER_VERTICES, Placement};
 use crate::error::{Error, Result, check_size};
 use crate::layout::{Attribute, VertexLayout};
-use crate::mesh::{Mesh, MeshData, Primitive};
+use crate::mesh::{CustomAttribute, Mesh, MeshData, Primitive};
 use crate::pipeline::Threads;
 use crate::set::BendSet;
 
@@ -28,9 +28,9 @@ pub struct Baked {
     /// UV set 0, if the bend has a [`DistanceUv`](crate::DistanceUv); otherwise empty, since every
     /// copy has the mesh's.
     pub uvs: Vec<[f32; 2]>,
-    pub(super) has_uvs: bool,
-    /// The coordinate of `uvs` that follows distance.
-    pub(super) uv_axis: UvAxis,
+    pub(super) distance_uv: Option<DistanceUv>,
+    /// Where each copy went.
+    pub(super) placements: Vec<Placement>,
     mesh: Mesh,
     pub(super) spline_length: f64,
 }
@@ -48,6 +48,8 @@ impl Baked {
         check_size("the number of baked vertices", total, MAX_BAKED_VERTICES, FEWER_VERTICES)?;
         let empty = |inputs: &BendInputs| {
             let count = inputs.vertex_count() as usize;
+            let mut placements = with_capacity(count / inputs.mesh.vertex_count())?;
+            placements.extend(inputs.measured().placements());
             Ok(Self {
                 origin: inputs.origin().to_array(),
                 copies: count / inputs.mesh.vertex_count(),
@@ -55,13 +57,17 @@ impl Baked {
                 normals: with_capacity(count)?,
                 tangents: with_capacity(if inputs.mesh.data().tangents.is_empty() { 0 } else { count })?,
                 uvs: with_capacity(if inputs.bend.uv.is_some() { count } else { 0 })?,
-                has_uvs: inputs.bend.uv.is_some(),
-                uv_axis: inputs.bend.uv.map(|uv| uv.axis).unwrap_or_default(),
+                distance_uv: inputs.bend.uv,
+                placements,
                 mesh: inputs.mesh.clone(),
                 spline_length: inputs.spline.length(),
             })
         };
         bends.iter().map(empty).collect()
+    }
+
+    pub(super) fn has_uvs(&self) -> bool {
+        self.distance_uv.is_some()
     }
 
     pub(super) fn wants_tangents(&self) -> bool {
@@ -71,7 +77,7 @@ impl Baked {
     pub(super) fn extend(&mut self, layout: &VertexLayout, bytes: &[u8]) {
         self.positions.extend(read::<[f32; 3]>(layout, Attribute::Position, bytes));
         self.normals.extend(read::<[f32; 3]>(layout, Attribute::Normal, bytes));
-        if self.has_uvs {
+        if self.has_uvs() {
             self.uvs.extend(read::<[f32; 2]>(layout, Attribute::Uv(0), bytes));
         }
         if self.wants_tangents() {
@@ -84,22 +90,25 @@ impl Baked {
         &self.mesh
     }
 
-    /// The whole bent mesh: these vertices, with the source's UVs, colours and triangles repeated for
-    /// each copy. Each primitive holds its triangles of all the copies.
+    /// The whole bent mesh: these vertices, with the source's other attributes and its triangles repeated
+    /// for each copy. Each primitive holds its triangles of all the copies.
     pub fn into_mesh_data(self) -> Result<MeshData> {
         let source = self.mesh.data();
         let count = source.drawn_index_count().saturating_mul(self.copies as u64);
         check_size("the number of baked indices", count, 8 * MAX_BAKED_VERTICES, FEWER_VERTICES)?;
+        let repeat_custom =
+            |custom: &CustomAttribute| Ok(custom.with_words(repeated(custom.words(), self.copies)?));
         let mut data = MeshData {
             uv_sets: source.uv_sets.iter().map(|uvs| repeated(uvs, self.copies)).collect::<Result<_>>()?,
             colors: repeated(&source.colors, self.copies)?,
+            custom: source.custom.iter().map(repeat_custom).collect::<Result<_>>()?,
             indices: with_capacity(count as usize)?,
             primitives: Vec::new(),
             positions: self.positions,
             normals: self.normals,
             tangents: self.tangents,
         };
-        if self.has_uvs {
+        if self.distance_uv.is_some() {
             data.uv_sets.splice(..data.uv_sets.len().min(1), [self.uvs]);
         }
         for primitive in &source.primitives {
@@ -113,8 +122,8 @@ impl Baked {
     }
 }
 
-/// One attribute of each vertex; nothing if the layout lacks it.
-pub(super) fn read<'a, T: bytemuck::Pod>(
+/// One attribute of each vertex, which is in f32; nothing if the layout lacks it.
+fn read<'a, T: bytemuck::Pod>(
     layout: &VertexLayout,
     attribute: Attribute,
     bytes: &'a [u8],

@@ -19,7 +19,7 @@ impl Collector {
         let baked = Baked::with_room_for(set)?;
         let mut attributes = vec![Attribute::Position, Attribute::Normal];
         attributes.extend(baked.iter().any(Baked::wants_tangents).then_some(Attribute::Tangent));
-        attributes.extend(baked.iter().any(|baked| baked.has_uvs).then_some(Attribute::Uv(0)));
+        attributes.extend(baked.iter().any(Baked::has_uvs).then_some(Attribute::Uv(0)));
         Ok(Self {
             layout: VertexLayout::packed(&attributes)?,
             bends: set.bends().collect(),

@@ -4,7 +4,7 @@ use super::passes::{Batch, Portion, passes};
 use crate::error::{Error, Result};
 use crate::layout::VertexLayout;
 use crate::mesh::BUNDLE_VERTICES;
-use crate::pipeline::{Task, UnitLength, VertexRange, Write, Writer};
+use crate::pipeline::{Task, UnitLength, VertexRange, Writer};
 use crate::reference;
 use crate::set::BendSet;
 
@@ -18,7 +18,7 @@ pub(super) fn stream<E: From<Error>>(
 ) -> Result<(), E> {
     let writer = Writer::new(layout.clone(), UnitLength::Precise);
     let task = |(bend, portion): (usize, &Portion)| Task {
-        key: VertexRange { bend, first_vertex: portion.vertices.start as u32, write: Write::Fresh },
+        key: VertexRange::fresh(bend, portion.vertices.start as u32),
         from: portion.from,
         copies: portion.copies,
         offset: portion.bytes(writer.stride()).start,
@@ -61,6 +61,7 @@ fn stream_passes<E: From<Error>>(
     write: impl Fn(&[Portion], &mut [u8]),
 ) -> Result<(), E> {
     let (stride, mut bytes) = (layout.stride() as usize, Vec::new());
+    set.bends().try_for_each(|bend| set.inputs(bend.0.slot).check_layout(layout))?;
     // A portion of one copy must start with a bundle.
     for pass in passes(set, (PASS_BYTES / stride).next_multiple_of(BUNDLE_VERTICES))? {
         bytes.resize(pass.iter().map(Portion::len).sum::<usize>() * stride, 0);

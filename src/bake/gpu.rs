@@ -144,7 +144,16 @@ impl Gpu {
                 portion.vertices.start as u32..portion.vertices.end as u32,
             );
             recorder.add_vertices(
-                VertexWork { inputs, bend, mesh, from, copies, vertices, write: Write::Fresh },
+                VertexWork {
+                    inputs,
+                    bend,
+                    mesh,
+                    from,
+                    copies,
+                    vertices,
+                    write: Write::Fresh,
+                    origin_shift: glam::Vec3::ZERO,
+                },
                 output,
                 offset,
             );

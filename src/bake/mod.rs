@@ -3,6 +3,7 @@
 mod baked;
 mod baker;
 mod collector;
+mod compare;
 mod cpu;
 mod deviation;
 #[cfg(feature = "headless")]

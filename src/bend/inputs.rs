@@ -5,8 +5,8 @@ use glam::DVec3;
 use super::fill::{Bookmark, Placements};
 use super::options::Bend;
 use super::placement::Placement;
-use crate::error::Result;
-use crate::layout::Attribute;
+use crate::error::{Error, Result};
+use crate::layout::{Attribute, Field, VertexFormat, VertexLayout};
 use crate::mesh::Mesh;
 use crate::spline::{MeasuredSpline, Spline};
 
@@ -20,13 +20,39 @@ pub(crate) struct BendInputs<'a> {
     pub bend: &'a Bend,
     /// Without an origin of its own, it is relative to the spline's first node, and not to the world.
     pub is_baked: bool,
+    /// Its samples are to have their `distance`, which only the shader reads.
+    pub wants_distances: bool,
 }
 
 impl<'a> BendInputs<'a> {
+    #[inline]
+    pub fn live(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend) -> Self {
+        Self { mesh, spline, bend, is_baked: false, wants_distances: false }
+    }
+
     /// A live bend, if it is valid.
     pub fn checked(mesh: &'a Mesh, spline: &'a Spline, bend: &'a Bend) -> Result<Self> {
         bend.validate(mesh)?;
-        Ok(Self { mesh, spline, bend, is_baked: false })
+        Ok(Self::live(mesh, spline, bend))
+    }
+
+    /// Checks that its UVs are in the range of their formats, since clamping would ruin them.
+    pub fn check_layout(&self, layout: &VertexLayout) -> Result<()> {
+        for Field { attribute, format, .. } in layout.fields() {
+            let Attribute::Uv(set) = attribute else { continue };
+            let ([least, most], [low, high]) = (self.mesh.uv_range(set), format.range());
+            let fault = if set == 0 && self.bend.uv.is_some() && format == VertexFormat::Unorm16x2 {
+                "the bend has a DistanceUv".into()
+            } else if least < low || most > high {
+                format!("the mesh's reach {}", if least < low { least } else { most })
+            } else {
+                continue;
+            };
+            let problem =
+                format!("{attribute:?} in {format:?} holds {low} to {high}, but {fault}; use a wider format");
+            return Err(Error::InvalidLayout { problem });
+        }
+        Ok(())
     }
 
     /// The point that output positions are relative to.
@@ -42,7 +68,8 @@ impl<'a> BendInputs<'a> {
     /// The bend, given what measuring its spline gave.
     #[inline]
     pub fn with_measured(&self, spline: MeasuredSpline<'a>) -> MeasuredBend<'a> {
-        MeasuredBend { mesh: self.mesh, spline, bend: self.bend, origin: self.origin() }
+        let Self { mesh, bend, wants_distances, .. } = *self;
+        MeasuredBend { mesh, spline, bend, origin: self.origin(), wants_distances }
     }
 }
 
@@ -53,6 +80,7 @@ pub(crate) struct MeasuredBend<'a> {
     pub spline: MeasuredSpline<'a>,
     pub bend: &'a Bend,
     pub origin: DVec3,
+    pub wants_distances: bool,
 }
 
 impl<'a> MeasuredBend<'a> {
@@ -74,25 +102,18 @@ impl<'a> MeasuredBend<'a> {
         placements.bookmark()
     }
 
-    /// The distance of a fraction of a copy's span. A rigid overhang goes on from its end, unstretched.
-    #[inline]
-    pub fn distance(&self, placement: &Placement, fraction: f64) -> f64 {
-        let bent = self.mesh.index().bent_fraction(fraction);
-        placement.unwrapped_distance(bent) + (fraction - bent) * self.mesh.span_unit()
+    /// A vertex's [`Attribute::Distance`], padded to four numbers.
+    pub fn vertex_distance(&self, placement: &Placement, vertex: usize) -> [f32; 4] {
+        [placement.distance_in(self.mesh, self.mesh.index().span_fraction(vertex)) as f32, 0.0, 0.0, 0.0]
     }
 
-    /// The coordinate that the bend's `DistanceUv` gives a fraction of a copy's span; 0 if it has none.
-    #[inline]
-    pub fn distance_uv(&self, placement: &Placement, fraction: f64) -> f32 {
-        let period = self.bend.uv.map(|uv| uv.period(self.spline.length()));
-        period.map_or(0.0, |period| (self.distance(placement, fraction) / period) as f32)
-    }
-
-    /// A vertex's UV set 0, padded as [`Attribute::carried_value`] pads it.
+    /// A vertex's UV set 0, likewise.
     pub fn first_uv(&self, placement: &Placement, vertex: usize) -> [f32; 4] {
         let mut value = Attribute::Uv(0).carried_value(self.mesh, vertex);
         if let Some(uv) = self.bend.uv {
-            value[uv.axis as usize] = self.distance_uv(placement, self.mesh.index().span_fraction(vertex));
+            let [scale, shift] = uv.scale_and_shift(|| self.spline.length());
+            let distance = placement.distance_in(self.mesh, self.mesh.index().span_fraction(vertex));
+            value[uv.axis as usize] = (distance * scale + shift) as f32;
         }
         value
     }

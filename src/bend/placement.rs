@@ -39,6 +39,13 @@ impl Placement {
         self.from + (self.to - self.from) * fraction
     }
 
+    /// [`unwrapped_distance`](Self::unwrapped_distance), but a rigid overhang goes on from its end unstretched.
+    #[inline]
+    pub fn distance_in(&self, mesh: &Mesh, fraction: f64) -> f64 {
+        let bent = mesh.index().bent_fraction(fraction);
+        self.unwrapped_distance(bent) + (fraction - bent) * mesh.span_unit()
+    }
+
     /// At a node, a copy takes the curve that it lies on.
     pub fn side(&self, fraction: f64) -> Side {
         if fraction == 1.0 && self.to > self.from { Side::Before } else { Side::After }

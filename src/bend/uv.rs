@@ -1,6 +1,6 @@
 //! Texture coordinates that follow distance.
 
-use crate::error::{Error, MAX_COORDINATE, Result};
+use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 
 /// One of the two texture coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,12 +25,15 @@ pub struct DistanceUv {
     pub snap: bool,
     /// The coordinate to replace.
     pub axis: UvAxis,
+    /// Moves the texture this far along the spline, so that a belt scrolls. The coordinate is an `f32`, so
+    /// wrap an offset that keeps growing: at `every`, or with `snap` at the spline's length.
+    pub offset: f64,
 }
 
 impl DistanceUv {
     /// U repeats once in this distance.
     pub fn new(every: f64) -> Self {
-        Self { every, snap: false, axis: UvAxis::U }
+        Self { every, snap: false, axis: UvAxis::U, offset: 0.0 }
     }
 
     /// Sets [`snap`](Self::snap).
@@ -45,7 +48,14 @@ impl DistanceUv {
         Self { axis, ..self }
     }
 
+    /// Sets [`offset`](Self::offset).
+    #[must_use]
+    pub fn with_offset(self, offset: f64) -> Self {
+        Self { offset, ..self }
+    }
+
     pub(super) fn validate(&self) -> Result<()> {
+        check_magnitude(&[self.offset], MAX_COORDINATE, || "the texture's offset".into())?;
         if (1e-9..=MAX_COORDINATE).contains(&self.every) {
             return Ok(());
         }
@@ -56,8 +66,13 @@ impl DistanceUv {
         ))
     }
 
-    /// The distance over which the texture repeats on a spline of this length.
-    pub(super) fn period(&self, length: f64) -> f64 {
-        if self.snap && length > 0.0 { length / (length / self.every).round().max(1.0) } else { self.every }
+    /// The coordinate is distance times the first of these, plus the second. `length` gives the spline's, and
+    /// is called only if that matters.
+    pub(crate) fn scale_and_shift(&self, length: impl FnOnce() -> f64) -> [f64; 2] {
+        let period = match self.snap.then(length).filter(|&length| length > 0.0) {
+            Some(length) => length / (length / self.every).round().max(1.0),
+            None => self.every,
+        };
+        [period.recip(), -self.offset / period]
     }
 }

@@ -30,12 +30,15 @@ pub(crate) trait Driver {
     /// `offset` counts from the start of the mapping.
     fn write(mapping: &mut Self::Mapping, offset: usize, bytes: &[u8]);
 
-    /// Records the copies out of the staging buffers, and then one compute pass of the dispatches.
+    /// Lets go of the staging buffers and bindings that it keeps for later updates.
+    fn release_memory(&mut self);
+
+    /// Closes the staging buffers, and records the copies and then one compute pass of the dispatches.
     fn record<'a>(
         &mut self,
         encoder: &mut Self::Encoder,
         staging: &[Self::Buffer],
-        copies: &[BufferCopy<Self::Buffer>],
+        copies: impl Iterator<Item = &'a BufferCopy<Self::Buffer>>,
         dispatches: impl Iterator<Item = Dispatch<'a, Self::Buffer>>,
     ) where
         Self::Buffer: 'a;
@@ -51,11 +54,19 @@ pub(crate) enum BufferKind {
 }
 
 pub(crate) struct BufferCopy<B> {
-    /// An index into the staging buffers, and the bytes of that one.
-    pub staging: usize,
+    pub source: B,
     pub bytes: Range<u64>,
     pub destination: B,
     pub offset: u64,
+}
+
+impl<B: PartialEq> BufferCopy<B> {
+    /// Whether `next` starts just where this ends, in both buffers.
+    pub fn is_followed_by(&self, next: &Self) -> bool {
+        let end = self.offset + (self.bytes.end - self.bytes.start);
+        (&self.source, self.bytes.end, &self.destination, end)
+            == (&next.source, next.bytes.start, &next.destination, next.offset)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

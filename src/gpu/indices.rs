@@ -59,7 +59,7 @@ impl<B> Indices<B> {
         (0..self.meshes.len() as u32).for_each(|slot| self.evict(slot));
     }
 
-    /// Notes that a bend draws this many copies of a mesh. [`plan`](Self::plan) must follow.
+    /// Notes that a bend draws this many copies of a mesh. [`find_room`](Self::find_room) must follow.
     pub fn need(&mut self, (slot, revision): (u32, u64), mesh: &Mesh, copies: u32) {
         let indices = entry(&mut self.meshes, slot, || None).get_or_insert_with(|| {
             let per_copy = mesh.data().drawn_index_count() as u32;
@@ -80,10 +80,19 @@ impl<B> Indices<B> {
         }
     }
 
-    /// Finds new room for each mesh that now has more copies in a bend than ever, and plans writing it. No
-    /// bend has more than `max_vertices`.
-    pub fn plan<D: Driver<Buffer = B>>(&mut self, recorder: &mut Recorder<D>, max_vertices: u32) {
-        for slot in self.outgrown.drain(..) {
+    /// The indices in one copy of a mesh, unless it has been replaced.
+    pub fn per_copy(&self, mesh: (u32, u64)) -> Option<u32> {
+        self.get(mesh).map(|indices| indices.per_copy)
+    }
+
+    fn get(&self, (slot, revision): (u32, u64)) -> Option<&MeshIndices> {
+        self.meshes.get(slot as usize)?.as_ref().filter(|indices| indices.revision == revision)
+    }
+
+    /// Finds new room for each mesh that now has more copies in a bend than ever. No bend has more than
+    /// `max_vertices`.
+    pub fn find_room(&mut self, max_vertices: u32) {
+        for &slot in &self.outgrown {
             let Some(MeshIndices { mesh, per_copy, copies, room, needed, .. }) =
                 &mut self.meshes[slot as usize]
             else {
@@ -92,33 +101,62 @@ impl<B> Indices<B> {
             let most = (self.pages.capacity / *per_copy).min(max_vertices / mesh.vertex_count() as u32);
             *copies = with_headroom(*needed, *copies, most);
             self.pages.free(room);
-            *room = self.pages.allocate(&recorder.driver, *copies * *per_copy, 0);
+            *room = self.pages.allocate(*copies * *per_copy, 0);
+        }
+    }
+
+    /// Starts again in new pages, with just the copies that some bends draw, given the mesh and the copies
+    /// of each. `with_spare` gives the size to make from the size needed.
+    pub fn repack(
+        &mut self,
+        bends: impl Iterator<Item = ((u32, u64), u32)>,
+        with_spare: impl Fn(u64) -> u64,
+    ) {
+        self.pages.take();
+        self.outgrown.clear();
+        self.meshes.iter_mut().flatten().for_each(|indices| indices.needed = 0);
+        for ((slot, revision), copies) in bends {
+            let indices = self.meshes.get_mut(slot as usize).and_then(Option::as_mut);
+            if let Some(indices) = indices.filter(|indices| indices.revision == revision) {
+                indices.needed = indices.needed.max(copies);
+            }
+        }
+        let len = |indices: &MeshIndices| indices.needed * indices.per_copy;
+        let mut left = with_spare(self.meshes.iter().flatten().map(|indices| u64::from(len(indices))).sum());
+        for (slot, kept) in (0..).zip(&mut self.meshes) {
+            kept.take_if(|indices| len(indices) == 0);
+            let Some(indices) = kept else { continue };
+            (indices.copies, indices.room) =
+                (indices.needed, self.pages.allocate_tightly(len(indices), left));
+            left -= u64::from(len(indices));
+            self.outgrown.push(slot);
+        }
+    }
+
+    /// Plans writing the indices that have new room.
+    pub fn plan<D: Driver<Buffer = B>>(&mut self, recorder: &mut Recorder<D>) {
+        self.pages.create_buffers(&recorder.driver);
+        for slot in self.outgrown.drain(..) {
+            let Some(MeshIndices { mesh, copies, room, .. }) = &self.meshes[slot as usize] else { continue };
             let offset = u64::from(INDEX_BYTES) * u64::from(room.range.start);
             recorder.add_indices((slot, mesh), *copies, self.pages.buffer(room.page), offset);
         }
     }
 
     /// What draws this many copies of a mesh: nothing if it has been replaced since.
-    pub fn of(
-        &self,
-        (slot, revision): (u32, u64),
-        copies: u32,
-    ) -> impl Iterator<Item = PrimitiveIndices<'_, B>> {
-        let indices = self.meshes.get(slot as usize).and_then(Option::as_ref);
-        indices.filter(|indices| indices.revision == revision && copies > 0).into_iter().flat_map(
-            move |indices| {
-                let mut next = indices.room.range.start;
-                indices.mesh.data().primitives.iter().enumerate().filter_map(move |(number, primitive)| {
-                    let (first, per_copy) = (next, primitive.indices.len() as u32);
-                    next += per_copy * indices.copies;
-                    (per_copy > 0).then(|| PrimitiveIndices {
-                        primitive: number,
-                        material: primitive.material,
-                        buffer: self.pages.buffer(indices.room.page),
-                        range: first..first + per_copy * copies,
-                    })
+    pub fn of(&self, mesh: (u32, u64), copies: u32) -> impl Iterator<Item = PrimitiveIndices<'_, B>> {
+        self.get(mesh).filter(|_| copies > 0).into_iter().flat_map(move |indices| {
+            let mut next = indices.room.range.start;
+            indices.mesh.data().primitives.iter().enumerate().filter_map(move |(number, primitive)| {
+                let (first, per_copy) = (next, primitive.indices.len() as u32);
+                next += per_copy * indices.copies;
+                (per_copy > 0).then(|| PrimitiveIndices {
+                    primitive: number,
+                    material: primitive.material,
+                    buffer: self.pages.buffer(indices.room.page),
+                    range: first..first + per_copy * copies,
                 })
-            },
-        )
+            })
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use crate::layout::{Attribute, VertexLayout};
+use crate::layout::{Attribute, Field, VertexFormat, VertexLayout};
 
 pub(crate) const SHADER: &str = include_str!("../../shaders/bend.wgsl");
 
@@ -19,6 +19,7 @@ pub(super) const INDICES: u32 = 8;
 pub(super) const SHEARED: u32 = 16;
 pub(super) const DISTANCE_U: u32 = 32;
 pub(super) const DISTANCE_V: u32 = 64;
+pub(super) const MOVED_ORIGIN: u32 = 128;
 
 /// One workgroup's work. The shader describes the fields.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -32,6 +33,9 @@ pub(super) struct Job {
     pub base_step: u32,
     pub output: u32,
     pub flags: u32,
+    pub uv_scale: f32,
+    pub uv_shift: f32,
+    pub origin_shift: [f32; 3],
 }
 
 impl Job {
@@ -40,7 +44,10 @@ impl Job {
     #[inline]
     pub fn absorb(&mut self, next: &Self, words_per_element: u32, most: u32) -> bool {
         let shape = |job: &Self| (job.source, job.plane_words, job.elements, job.base_step, job.flags);
+        let transforms = |job: &Self| (job.uv_scale, job.uv_shift, job.origin_shift);
+        let has_transforms = self.flags & (DISTANCE_U | DISTANCE_V | MOVED_ORIGIN) != 0;
         let follows = shape(self) == shape(next)
+            && (!has_transforms || transforms(self) == transforms(next))
             && next.output == self.output + self.count * words_per_element
             && u64::from(next.base.wrapping_sub(self.base)) * u64::from(self.elements)
                 == u64::from(self.count) * u64::from(self.base_step)
@@ -52,16 +59,31 @@ impl Job {
     }
 }
 
+/// The formats of normals and tangents, each at the index that the shader knows it by. Any other is 0.
+pub(super) const DIRECTION_FORMATS: [VertexFormat; 4] =
+    [VertexFormat::Float32x3, VertexFormat::Snorm16x4, VertexFormat::Snorm8x4, VertexFormat::Unorm10_10_10_2];
+
 /// The values of the shader's `override` constants for a layout.
-pub(crate) fn shader_constants(layout: &VertexLayout) -> Vec<(&'static str, f64)> {
-    let name = |attribute| match attribute {
-        Attribute::Position => "POSITION",
-        Attribute::Normal => "NORMAL",
-        Attribute::Tangent => "TANGENT",
-        Attribute::PreviousPosition => "PREVIOUS_POSITION",
-        Attribute::Uv(set) => ["UV_0", "UV_1", "UV_2", "UV_3"][usize::from(set)],
-        Attribute::Color => "COLOR",
-    };
-    let offsets = layout.attributes().iter().map(|&(attribute, offset)| (name(attribute), offset));
-    offsets.chain([("STRIDE", layout.stride())]).map(|(name, bytes)| (name, f64::from(bytes / 4))).collect()
+pub(crate) fn shader_constants(layout: &VertexLayout) -> Vec<(String, u32)> {
+    let mut constants = vec![("STRIDE".into(), layout.stride() / 4)];
+    for Field { attribute, format, offset } in layout.fields() {
+        let name = match attribute {
+            Attribute::Position => "POSITION".into(),
+            Attribute::Normal => "NORMAL".into(),
+            Attribute::Tangent => "TANGENT".into(),
+            Attribute::PreviousPosition => "PREVIOUS_POSITION".into(),
+            Attribute::Distance => "DISTANCE".into(),
+            Attribute::Uv(set) => format!("UV_{set}"),
+            Attribute::Color => "COLOR".into(),
+            Attribute::Custom(set) => format!("CUSTOM_{set}"),
+        };
+        if matches!(attribute, Attribute::Normal | Attribute::Tangent) {
+            let code = DIRECTION_FORMATS.iter().position(|&known| known == format).unwrap_or(0);
+            constants.push((format!("{name}_FORMAT"), code as u32));
+        } else if Attribute::carried().any(|carried| carried == attribute) {
+            constants.push((format!("{name}_WORDS"), format.size() / 4));
+        }
+        constants.push((name, offset / 4));
+    }
+    constants
 }

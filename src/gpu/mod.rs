@@ -10,6 +10,7 @@ mod indices;
 mod job;
 #[cfg(feature = "headless")]
 pub(crate) mod open;
+mod packing;
 mod pages;
 mod plan;
 mod pool;
@@ -20,11 +21,12 @@ mod sources;
 mod tests;
 mod uploads;
 pub(crate) mod versions;
+mod work;
 
-pub(crate) use bender::{Bender, Target};
+pub(crate) use bender::Bender;
 pub(crate) use driver::{Binding, BufferCopy, BufferKind, DeviceLimits, Dispatch, Driver, Limits};
 pub(crate) use job::{SHADER, shader_constants};
 pub(crate) use pool::{DrawRange, Pool};
 pub(crate) use recorder::Recorder;
 #[cfg(feature = "headless")]
-pub(crate) use recorder::VertexWork;
+pub(crate) use work::VertexWork;

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::driver::Limits;
-use super::job::{BLENDED, JOB_ELEMENTS, Job};
+use super::job::{BLENDED, JOB_ELEMENTS, Job, SETTLED};
 use super::samples::Page;
 use super::sources::Slab;
 
@@ -15,7 +15,8 @@ pub(super) struct Bindings {
     /// Which binding-sized part of the target; see [`Plan::window`].
     pub window: u32,
     pub sample_page: u32,
-    pub source_page: u32,
+    /// `None` for jobs that read no mesh.
+    pub source_page: Option<u32>,
 }
 
 /// A buffer that jobs write.
@@ -32,7 +33,8 @@ pub(super) struct Cursor<'a> {
     /// A byte of the last target.
     pub offset: u64,
     pub element_bytes: u32,
-    pub flags: u32,
+    /// The flags and transforms of each job.
+    pub template: Job,
     pub sample_page: u32,
 }
 
@@ -99,10 +101,9 @@ impl<B: Clone + Eq> Plan<B> {
                         count: elements * some,
                         base,
                         base_step,
-                        flags: cursor.flags,
-                        ..Job::default()
+                        ..cursor.template
                     };
-                    self.add_job(cursor, job, slab.words.page as u32);
+                    self.add_job(cursor, job, Some(slab.words.page as u32));
                     first += elements;
                 }
             }
@@ -110,9 +111,21 @@ impl<B: Clone + Eq> Plan<B> {
         }
     }
 
+    /// Adds the jobs that bring the previous positions of some vertices to rest, from a byte of the last target on.
+    pub fn add_settling(&mut self, offset: u64, mut vertices: u32, stride: u32) {
+        let template = Job { elements: 1, flags: SETTLED, ..Job::default() };
+        let mut cursor =
+            Cursor { slabs: &[], elements: 0..0, offset, element_bytes: stride, template, sample_page: 0 };
+        while vertices > 0 {
+            let count = vertices.min(self.job_elements);
+            self.add_job(&mut cursor, Job { count, ..template }, None);
+            vertices -= count;
+        }
+    }
+
     /// Adds a job that writes at the cursor.
     #[inline]
-    fn add_job(&mut self, cursor: &mut Cursor, mut job: Job, source_page: u32) {
+    fn add_job(&mut self, cursor: &mut Cursor, mut job: Job, source_page: Option<u32>) {
         let target = self.targets.len() - 1;
         let has_one_window = self.targets[target].size <= self.limits.binding_bytes;
         let window = if has_one_window { 0 } else { cursor.offset / self.window_step };

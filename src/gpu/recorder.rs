@@ -2,79 +2,39 @@
 //!
 //! It knows nothing of sets. Its caller gives each bend and each mesh a number.
 
-use std::ops::Range;
-
 use bytemuck::cast_slice;
 
-use super::driver::{Binding, BufferKind, Dispatch, Driver, Limits};
-use super::job::{BLENDED, DISTANCE_U, DISTANCE_V, FRESH, INDICES, Job, SETTLED, SHEARED};
+use super::driver::{Binding, BufferCopy, BufferKind, Dispatch, Driver, Limits};
+use super::job::{BLENDED, INDICES, Job};
 use super::plan::{Cursor, Plan};
 use super::samples::{Page, SamplePages};
 use super::sources::Sources;
 use super::uploads::Uploads;
+use super::work::VertexWork;
 use crate::bend::{BendInputs, Bookmark};
 use crate::error::{Error, Result};
-use crate::layout::VertexLayout;
+use crate::layout::{Attribute, VertexLayout};
 use crate::mesh::Mesh;
 use crate::pipeline::{self, Shared, Task, Threads, Write};
-use crate::set::{Change, Stats};
+use crate::set::{BendSet, Change, Follower, Stats};
 
 /// A buffer of samples or jobs is never smaller, so that it does not have to grow at every step.
 const MIN_BUFFER_BYTES: u64 = 4096;
 
-/// The same vertices of some copies of a bend.
-pub(crate) struct VertexWork<'a> {
-    pub inputs: BendInputs<'a>,
-    pub bend: u32,
-    pub mesh: u32,
-    pub from: Bookmark,
-    pub copies: u32,
-    pub vertices: Range<u32>,
-    pub write: Write,
-}
-
-impl<'a> VertexWork<'a> {
-    /// All of a changed bend. It and its mesh are numbered by their slots.
-    #[inline]
-    pub fn whole(inputs: BendInputs<'a>, change: &Change) -> Self {
-        let (bend, (mesh, _), vertices) =
-            (change.bend.0.slot, change.mesh, 0..inputs.mesh.vertex_count() as u32);
-        Self {
-            inputs,
-            bend,
-            mesh,
-            from: Bookmark::default(),
-            copies: change.copies,
-            vertices,
-            write: change.write,
-        }
-    }
-
-    #[inline]
-    fn flags(&self) -> u32 {
-        let BendInputs { mesh, spline, bend, .. } = self.inputs;
-        let flag = |is_set: bool, flag: u32| if is_set { flag } else { 0 };
-        match self.write {
-            Write::Settled => SETTLED,
-            Write::Fresh | Write::Moved => {
-                flag(self.write == Write::Fresh, FRESH)
-                    | flag(mesh.index().cells.is_some(), BLENDED)
-                    | flag(bend.is_sheared(&spline.options()), SHEARED)
-                    | bend.uv.map_or(0, |uv| [DISTANCE_U, DISTANCE_V][uv.axis as usize])
-            }
-        }
-    }
-}
-
 pub(crate) struct Recorder<D: Driver> {
     pub driver: D,
     pub stride: u32,
+    layout: VertexLayout,
+    /// Whether that has [`Attribute::Distance`].
+    has_distance: bool,
     pub limits: Limits,
     pub threads: Threads,
     sources: Sources<D::Buffer>,
     samples: SamplePages,
     plan: Plan<D::Buffer>,
     uploads: Uploads<D>,
+    /// Vertices that go to a new place before any job runs.
+    moves: Vec<BufferCopy<D::Buffer>>,
     /// What the device gave while the plan was being made, to be reported in place of recording it.
     failure: Option<Error>,
     /// One for each page of samples, and one for each dispatch.
@@ -87,12 +47,15 @@ impl<D: Driver> Recorder<D> {
         Self {
             driver,
             stride: layout.stride(),
+            layout: layout.clone(),
+            has_distance: layout.field(Attribute::Distance).is_some(),
             limits,
             threads: Threads::default(),
             sources: Sources::new(layout.clone(), &limits),
             samples: SamplePages::new(limits.binding_bytes),
             plan: Plan::new(limits, layout.stride()),
             uploads: Uploads::new(limits.buffer_bytes),
+            moves: Vec::new(),
             failure: None,
             sample_buffers: Vec::new(),
             job_buffers: Vec::new(),
@@ -104,6 +67,17 @@ impl<D: Driver> Recorder<D> {
         self.sources.invalidate();
     }
 
+    /// Lets go of every buffer and list. Each is made again when it is next needed, at the size needed then.
+    pub fn shrink_to_fit(&mut self) {
+        let Self { limits, .. } = *self;
+        self.driver.release_memory();
+        self.sources = Sources::new(self.layout.clone(), &limits);
+        self.samples = SamplePages::new(limits.binding_bytes);
+        self.plan = Plan::new(limits, self.stride);
+        self.uploads = Uploads::new(limits.buffer_bytes);
+        (self.sample_buffers, self.job_buffers) = Default::default();
+    }
+
     /// Frees the mesh with this number, which may then be given to another.
     pub fn evict(&mut self, mesh: u32) {
         self.sources.evict(mesh);
@@ -112,25 +86,57 @@ impl<D: Driver> Recorder<D> {
     /// Checks that a bend with this many copies can be planned.
     #[inline]
     pub fn check(&self, bend: BendInputs, copies: u32) -> Result<()> {
+        bend.check_layout(&self.layout)?;
         self.samples.check_fit(bend, copies)
+    }
+
+    /// Plans a copy that comes before all the jobs. It joins the last one, if it goes on from there.
+    pub fn add_move(&mut self, next: BufferCopy<D::Buffer>) {
+        match self.moves.last_mut() {
+            Some(last) if last.is_followed_by(&next) => last.bytes.end = next.bytes.end,
+            _ => self.moves.push(next),
+        }
+    }
+
+    /// Plans one of a follower's changes, which has copies, at a byte of a buffer that has room for it. The
+    /// bend and its mesh are numbered by their slots.
+    #[inline]
+    pub fn add_change<T>(
+        &mut self,
+        set: &BendSet,
+        follower: &Follower<T>,
+        change: &Change,
+        buffer: &D::Buffer,
+        offset: u64,
+    ) {
+        let Change { bend, mesh: (mesh, _), copies, write, .. } = *change;
+        if write == Write::Settled {
+            // This takes nothing from the bend, which may have changed while it was paused.
+            self.plan.aim_at(buffer, D::buffer_size);
+            return self.plan.add_settling(offset, change.vertices, self.stride);
+        }
+        let (inputs, origin_shift) = (set.inputs(bend.0.slot), follower.origin_shift(change));
+        let (from, vertices) = (Bookmark::default(), 0..inputs.mesh.vertex_count() as u32);
+        let work =
+            VertexWork { inputs, bend: bend.0.slot, mesh, from, copies, vertices, write, origin_shift };
+        self.add_vertices(work, buffer, offset);
     }
 
     /// Plans writing vertices of a [checked](Self::check) bend at a byte of a buffer that has room for them.
     #[inline]
     pub fn add_vertices(&mut self, work: VertexWork, buffer: &D::Buffer, offset: u64) {
-        let (flags, plan, samples) = (work.flags(), &mut self.plan, &mut self.samples);
-        let VertexWork { inputs, bend, mesh, mut from, mut copies, vertices: elements, write } = work;
+        let (template, plan, samples) = (work.template(), &mut self.plan, &mut self.samples);
+        let VertexWork { inputs, bend, mesh, mut from, mut copies, vertices: elements, .. } = work;
         plan.aim_at(buffer, D::buffer_size);
         let (slabs, sample_page) =
             (self.sources.vertices(&self.driver, mesh, inputs.mesh), samples.current());
-        let mut cursor = Cursor { slabs, elements, offset, element_bytes: self.stride, flags, sample_page };
-        if write == Write::Settled {
-            plan.add_jobs(&mut cursor, copies, [0, 0]);
-        } else if flags & BLENDED != 0 {
+        let mut cursor =
+            Cursor { slabs, elements, offset, element_bytes: self.stride, template, sample_page };
+        if template.flags & BLENDED != 0 {
             // Each batch is one copy.
             pipeline::run(
                 [&Task { from, ..Task::whole(copies) }],
-                |()| inputs,
+                |()| for_shader(inputs, self.has_distance),
                 |batch| {
                     let base = match self.uploads.stage(&self.driver, cast_slice(batch.samples)) {
                         Ok(staged) => samples.add_blended(staged, batch.samples.len()),
@@ -164,8 +170,8 @@ impl<D: Driver> Recorder<D> {
         self.plan.aim_at(buffer, D::buffer_size);
         for slabs in self.sources.indices(&self.driver, number, mesh) {
             let Some(elements) = slabs.last().map(|slab| 0..slab.elements.end) else { continue };
-            let mut cursor =
-                Cursor { slabs, elements, offset, element_bytes: 4, flags: INDICES, sample_page: 0 };
+            let template = Job { flags: INDICES, ..Job::default() };
+            let mut cursor = Cursor { slabs, elements, offset, element_bytes: 4, template, sample_page: 0 };
             self.plan.add_jobs(&mut cursor, copies, [0, mesh.vertex_count() as u32]);
             offset = cursor.offset;
         }
@@ -179,7 +185,10 @@ impl<D: Driver> Recorder<D> {
         inputs: impl Fn(u32) -> BendInputs<'a> + Shared,
     ) -> Result<Stats> {
         self.plan.finish(&self.samples.pages);
+        let has_distance = self.has_distance;
+        let inputs = |bend: u32| for_shader(inputs(bend), has_distance);
         let stats = self.stage_uploads(&inputs).map(|()| self.record_staged(encoder));
+        self.moves = Vec::new();
         self.plan.clear();
         self.samples.clear();
         self.uploads.clear();
@@ -214,14 +223,17 @@ impl<D: Driver> Recorder<D> {
     }
 
     fn record_staged(&mut self, encoder: &mut D::Encoder) -> Stats {
-        let Self { driver, sources, samples, plan, uploads, sample_buffers, job_buffers, .. } = self;
+        let Self { driver, sources, samples, plan, uploads, moves, sample_buffers, job_buffers, .. } = self;
         let whole = |buffer| Binding { buffer, bytes: 0..D::buffer_size(buffer) };
         let dispatches =
             plan.dispatches.iter().zip(job_buffers.iter()).map(|((bindings, jobs), job_buffer)| Dispatch {
                 bindings: [
                     whole(job_buffer),
                     whole(&sample_buffers[bindings.sample_page as usize]),
-                    whole(sources.pages.buffer(bindings.source_page as usize)),
+                    // Something must be bound, even for jobs that read no mesh.
+                    whole(
+                        bindings.source_page.map_or(job_buffer, |page| sources.pages.buffer(page as usize)),
+                    ),
                     Binding {
                         buffer: &plan.targets[bindings.target as usize].buffer,
                         bytes: plan.window(*bindings),
@@ -229,17 +241,23 @@ impl<D: Driver> Recorder<D> {
                 ],
                 workgroups: jobs.len() as u32,
             });
-        driver.record(encoder, &uploads.staging, &uploads.copies, dispatches);
+        driver.record(encoder, &uploads.staging, moves.iter().chain(&uploads.copies), dispatches);
         Stats {
             samples: samples.pages.iter().map(|page| page.len() as u64).sum(),
             sample_bytes: samples.pages.iter().map(Page::bytes).sum::<u64>()
                 + size_of_val(&plan.jobs[..]) as u64,
             mesh_bytes: sources.finish_uploads(),
-            buffer_copies: uploads.copies.len() as u64,
+            buffer_copies: (moves.len() + uploads.copies.len()) as u64,
             dispatches: plan.dispatches.len() as u64,
             ..Stats::default()
         }
     }
+}
+
+/// Asks for a bend's distances if the shader will read them.
+#[inline]
+fn for_shader(inputs: BendInputs, layout_has_distance: bool) -> BendInputs {
+    BendInputs { wants_distances: layout_has_distance || inputs.bend.uv.is_some(), ..inputs }
 }
 
 /// Makes sure that there is a buffer of each of these sizes.

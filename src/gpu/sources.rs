@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::driver::{BufferKind, Driver, Limits};
 use super::pages::{Allocation, Pages};
-use crate::layout::{Attribute, VertexLayout};
+use crate::layout::{Attribute, Field, VertexLayout};
 use crate::mesh::Mesh;
 use crate::set::entry;
 
@@ -86,7 +86,8 @@ impl<B> Sources<B> {
         let per_slab = self.pages.capacity as usize / planes.len();
         let slab = |start: usize| {
             let elements = start..count.min(start + per_slab);
-            let words = self.pages.allocate(driver, (elements.len() * planes.len()) as u32, 0);
+            let words = self.pages.allocate((elements.len() * planes.len()) as u32, 0);
+            self.pages.create_buffers(driver);
             planes.iter().for_each(|plane| self.pending_words.extend(elements.clone().map(plane)));
             match self.pending.last_mut() {
                 Some(last) if (last.page, last.range.end) == (words.page, words.range.start) => {
@@ -132,9 +133,10 @@ pub(super) fn vertex_planes<'a>(mesh: &'a Mesh, layout: &VertexLayout) -> Vec<Pl
     if layout.offset(Attribute::Tangent).is_some() {
         planes.extend([0, 1, 2, 3].map(|axis| floats(move |vertex| data.tangent(vertex)[axis])));
     }
-    for (attribute, _) in layout.carried() {
-        let components = 0..attribute.components() as usize;
-        planes.extend(components.map(|i| floats(move |vertex| attribute.carried_value(mesh, vertex)[i])));
+    for Field { attribute, format, .. } in layout.carried() {
+        for word in 0..format.size() as usize / 4 {
+            planes.push(Box::new(move |vertex| format.encode(attribute.carried_value(mesh, vertex))[word]));
+        }
     }
     planes
 }

@@ -11,7 +11,9 @@ use super::{BufferCopy, BufferKind, Dispatch, Driver, Limits, Pool, Recorder, SH
 use crate::mesh::CELL_BITS;
 use crate::pipeline::Sample;
 use crate::precision::COLLAPSED_SCALE;
-use crate::{Attribute, Bend, BendSet, Fill, Mesh, MeshData, Node, Result, Spline, VertexLayout};
+use crate::{
+    Attribute, Bend, BendSet, Fill, Mesh, MeshData, Node, Result, Spline, VertexFormat, VertexLayout,
+};
 
 fn shader() -> Module {
     naga::front::wgsl::parse_str(SHADER).unwrap_or_else(|error| panic!("{}", error.emit_to_string(SHADER)))
@@ -45,17 +47,20 @@ fn shader_structs_match() {
     let module = shader();
     assert_eq!(
         shader_struct(&module, "Sample"),
-        rust_struct!(Sample: center, stretch, rotation, scale, taper, spin, exact, miter, climb, uv)
+        rust_struct!(Sample: center, stretch, rotation, scale, taper, spin, exact, miter, climb, distance)
     );
     assert_eq!(
         shader_struct(&module, "Job"),
-        rust_struct!(Job: source, plane_words, elements, count, base, base_step, output, flags)
+        rust_struct!(Job: source, plane_words, elements, count, base, base_step, output, flags, uv_scale, uv_shift, origin_shift)
     );
 }
 
 #[test]
 fn shader_constants_match() {
     let module = shader();
+    let direction_code = |format| {
+        Literal::U32(job::DIRECTION_FORMATS.iter().position(|&known| known == format).unwrap() as u32)
+    };
     assert_eq!(module.entry_points[0].workgroup_size, [job::WORKGROUP_SIZE, 1, 1]);
     for (name, value) in [
         ("BLENDED", Literal::U32(job::BLENDED)),
@@ -65,6 +70,10 @@ fn shader_constants_match() {
         ("SHEARED", Literal::U32(job::SHEARED)),
         ("DISTANCE_U", Literal::U32(job::DISTANCE_U)),
         ("DISTANCE_V", Literal::U32(job::DISTANCE_V)),
+        ("MOVED_ORIGIN", Literal::U32(job::MOVED_ORIGIN)),
+        ("SNORM16", direction_code(VertexFormat::Snorm16x4)),
+        ("SNORM8", direction_code(VertexFormat::Snorm8x4)),
+        ("UNORM10", direction_code(VertexFormat::Unorm10_10_10_2)),
         ("CELL_BITS", Literal::U32(CELL_BITS)),
         ("COLLAPSED_SCALE", Literal::F32(COLLAPSED_SCALE)),
     ] {
@@ -98,19 +107,9 @@ fn the_shaders_planes_hold_what_they_are_named_for() {
 #[test]
 fn a_full_layout_sets_every_override() {
     use Attribute::*;
-    let layout = VertexLayout::packed(&[
-        Position,
-        Normal,
-        Tangent,
-        PreviousPosition,
-        Uv(0),
-        Uv(1),
-        Uv(2),
-        Uv(3),
-        Color,
-    ]);
-    let mut set: Vec<_> =
-        shader_constants(&layout.unwrap()).into_iter().map(|(name, _)| name.to_owned()).collect();
+    let bent = [Position, Normal, Tangent, PreviousPosition, Distance];
+    let layout = VertexLayout::packed(&Vec::from_iter(bent.into_iter().chain(Attribute::carried())));
+    let mut set: Vec<_> = shader_constants(&layout.unwrap()).into_iter().map(|(name, _)| name).collect();
     let mut declared: Vec<_> =
         shader().overrides.iter().map(|(_, found)| found.name.clone().unwrap()).collect();
     set.sort();
@@ -145,11 +144,13 @@ impl Driver for IdleDriver {
 
     fn write((): &mut (), _: usize, _: &[u8]) {}
 
+    fn release_memory(&mut self) {}
+
     fn record<'a>(
         &mut self,
         (): &mut (),
         _: &[u64],
-        _: &[BufferCopy<u64>],
+        _: impl Iterator<Item = &'a BufferCopy<u64>>,
         dispatches: impl Iterator<Item = Dispatch<'a, u64>>,
     ) {
         dispatches.for_each(drop);
@@ -161,7 +162,7 @@ fn a_steady_frame_allocates_nothing() {
     let limits =
         Limits { binding_bytes: 1 << 16, buffer_bytes: 1 << 17, binding_alignment: 256, workgroups: 50 };
     let layout = VertexLayout::packed(&[Attribute::Position, Attribute::PreviousPosition]).unwrap();
-    let mut pool = Pool::new(Recorder::new(IdleDriver, limits, &layout), true);
+    let mut pool = Pool::new(Recorder::new(IdleDriver, limits, &layout), true, false);
     pool.recorder.threads.are_allowed = false;
     let mut set = BendSet::new();
     let positions = (0..30u8).map(|i| [f32::from(i / 3), f32::from(i % 3), 0.0]).collect();

@@ -56,7 +56,12 @@ impl<D: Driver> Uploads<D> {
 
     /// Has what was staged copied to a byte of a buffer.
     pub fn send(&mut self, Staged { buffer, bytes }: Staged, destination: &D::Buffer, offset: u64) {
-        self.copies.push(BufferCopy { staging: buffer, bytes, destination: destination.clone(), offset });
+        self.copies.push(BufferCopy {
+            source: self.staging[buffer].clone(),
+            bytes,
+            destination: destination.clone(),
+            offset,
+        });
     }
 
     pub fn clear(&mut self) {

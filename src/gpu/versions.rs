@@ -6,13 +6,17 @@
 macro_rules! mount {
     ($wgpu:ident) => {
         mod bender;
+        mod draw;
         pub(crate) mod driver;
+        mod multi_draw;
         mod pool;
         mod staging;
 
         pub use ::$wgpu as wgpu;
         pub use bender::Bender;
-        pub use pool::{Draw, Pool};
+        pub use draw::Draw;
+        pub use multi_draw::MultiDraw;
+        pub use pool::Pool;
     };
 }
 

@@ -1,4 +1,5 @@
-//! Scene files, and the mesh and path files that they name.
+//! Scene files, and the mesh and path files that they name. [`MeshFile`] and [`BakedFile`] read and write
+//! meshes with no scene.
 //!
 //! ```no_run
 //! use splinebend::io::{ReadOptions, Scene};
@@ -9,6 +10,7 @@
 //! # Ok::<(), splinebend::io::Error>(())
 //! ```
 
+mod baked_file;
 mod classic;
 mod error;
 mod export;
@@ -18,6 +20,7 @@ mod gltf;
 mod limits;
 mod loader;
 mod material;
+mod mesh_file;
 mod meshes;
 mod model;
 mod obj;
@@ -26,9 +29,12 @@ mod paths;
 mod route;
 mod scene;
 mod text;
+mod write;
 
+pub use baked_file::BakedFile;
 pub use error::{Error, ErrorKind, Result};
 pub use loader::ReadOptions;
 pub use material::{Material, Texture, Wrap};
+pub use mesh_file::MeshFile;
 pub use output::replace_file;
 pub use scene::{Scene, Written};

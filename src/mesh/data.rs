@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::custom::CustomAttribute;
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude, check_size};
 
 /// The most vertices in a mesh or a drawn bend: a base vertex is an `i32`.
@@ -22,6 +23,8 @@ pub struct MeshData {
     pub uv_sets: Vec<Vec<[f32; 2]>>,
     /// Linear RGBA colours.
     pub colors: Vec<[f32; 4]>,
+    /// Attributes of your own.
+    pub custom: Vec<CustomAttribute>,
     /// Three indices for each triangle, anticlockwise from outside.
     pub indices: Vec<u32>,
     /// The runs of triangles that are drawn separately. Empty means one run of them all.
@@ -60,6 +63,26 @@ impl MeshData {
         self.primitives.iter().map(|primitive| primitive.indices.len() as u64).sum()
     }
 
+    /// Some of the vertices, and no triangles.
+    pub(super) fn with_only(&self, vertices: &[u32]) -> Self {
+        fn pick<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
+            vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
+        }
+        Self {
+            positions: pick(&self.positions, vertices),
+            normals: pick(&self.normals, vertices),
+            tangents: pick(&self.tangents, vertices),
+            uv_sets: self.uv_sets.iter().map(|uvs| pick(uvs, vertices)).collect(),
+            colors: pick(&self.colors, vertices),
+            custom: self
+                .custom
+                .iter()
+                .map(|custom| custom.with_words(pick(custom.words(), vertices)))
+                .collect(),
+            ..Self::default()
+        }
+    }
+
     /// Checks the arrays, and gives a mesh without primitives its one primitive.
     pub(crate) fn validated(mut self) -> Result<Self> {
         let vertices = self.positions.len();
@@ -74,6 +97,13 @@ impl MeshData {
         check_attribute("colour", &self.colors, vertices)?;
         for (set, uvs) in self.uv_sets.iter().enumerate() {
             check_attribute(&format!("set {set} UV"), uvs, vertices)?;
+        }
+        for (set, custom) in self.custom.iter().enumerate() {
+            let name = format!("custom attribute {set} value");
+            match custom {
+                CustomAttribute::Floats(values) => check_attribute(&name, values, vertices)?,
+                CustomAttribute::Integers(values) => check_count(&name, values.len(), vertices)?,
+            }
         }
         if let Some((at, &index)) =
             self.indices.iter().enumerate().find(|(_, index)| **index as usize >= vertices)
@@ -101,10 +131,16 @@ impl MeshData {
     }
 }
 
-fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], positions: usize) -> Result<()> {
-    if !values.is_empty() && values.len() != positions {
-        return Err(Error::AttributeCount { attribute: format!("{name}s"), count: values.len(), positions });
+fn check_count(name: &str, count: usize, positions: usize) -> Result<()> {
+    if count == 0 || count == positions {
+        Ok(())
+    } else {
+        Err(Error::AttributeCount { attribute: format!("{name}s"), count, positions })
     }
+}
+
+fn check_attribute<const N: usize>(name: &str, values: &[[f32; N]], positions: usize) -> Result<()> {
+    check_count(name, values.len(), positions)?;
     values.iter().enumerate().try_for_each(|(vertex, value)| {
         check_magnitude(&value.map(f64::from), MAX_COORDINATE, || format!("the {name} of vertex {vertex}"))
     })

@@ -1,6 +1,7 @@
 //! Source meshes and their sample index. Nothing here knows of splines.
 
 mod blocks;
+mod custom;
 mod data;
 mod extent;
 mod index;
@@ -10,9 +11,12 @@ mod outline;
 mod prepared;
 mod profile;
 mod slice;
+#[cfg(feature = "mikktspace")]
+mod tangents;
 mod transform;
 
 pub(crate) use blocks::{BUNDLE_VERTICES, Block, Bundle, Run};
+pub use custom::CustomAttribute;
 pub(crate) use data::MAX_VERTICES;
 #[cfg(feature = "io")]
 pub(crate) use data::compact;

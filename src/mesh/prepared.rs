@@ -26,6 +26,8 @@ struct Prepared {
     index: SampleIndex,
     /// How far the vertices reach from the axis.
     radius: f32,
+    /// One for each UV set.
+    uv_ranges: Vec<[f32; 2]>,
     // Built by the first caller that needs them.
     extents: OnceLock<Vec<Extent>>,
     inner_knots: OnceLock<Vec<Knots>>,
@@ -72,8 +74,12 @@ impl Mesh {
 
     fn assemble(data: MeshData, span: [f64; 2], index: SampleIndex) -> Self {
         let radius = data.positions.iter().map(|&[_, y, z]| y * y + z * z).fold(0.0, f32::max).sqrt();
+        let widen = |[least, most]: [f32; 2], &number: &f32| [least.min(number), most.max(number)];
+        let uv_ranges =
+            data.uv_sets.iter().map(|uvs| uvs.as_flattened().iter().fold([0.0; 2], widen)).collect();
         Self(Arc::new(Prepared {
             radius,
+            uv_ranges,
             data,
             span,
             index,
@@ -111,6 +117,11 @@ impl Mesh {
     /// How far the vertices reach from the axis.
     pub(crate) fn radius(&self) -> f32 {
         self.0.radius
+    }
+
+    /// A range that holds zero, and every coordinate of a UV set.
+    pub(crate) fn uv_range(&self, set: u8) -> [f32; 2] {
+        self.0.uv_ranges.get(usize::from(set)).copied().unwrap_or_default()
     }
 
     pub(crate) fn index(&self) -> &SampleIndex {

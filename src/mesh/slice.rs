@@ -4,6 +4,7 @@ use std::collections::HashMap;
 
 use glam::{Vec3, Vec4};
 
+use super::custom::CustomAttribute;
 use super::data::{MeshData, Primitive, compact};
 use super::prepared::Mesh;
 use crate::error::{Error, Result, check_size};
@@ -175,25 +176,18 @@ impl MeshData {
         push(&mut self.positions, a, b, weight);
         push(&mut self.colors, a, b, weight);
         self.uv_sets.iter_mut().for_each(|uvs| push(uvs, a, b, weight));
+        for custom in &mut self.custom {
+            match custom {
+                CustomAttribute::Floats(values) => push(values, a, b, weight),
+                CustomAttribute::Integers(values) => {
+                    values.extend(values.get(if weight > 0.5 { b } else { a }).copied())
+                }
+            }
+        }
         self.normals.push(direction(self.normals[a].into(), self.normals[b].into()).to_array());
         if !self.tangents.is_empty() {
             let [a, b] = [a, b].map(|vertex| Vec4::from(self.tangents[vertex]));
             self.tangents.push(direction(a.truncate(), b.truncate()).extend(a.w).to_array());
-        }
-    }
-
-    /// Some of the vertices, and no triangles.
-    fn with_only(&self, vertices: &[u32]) -> Self {
-        fn pick<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
-            vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
-        }
-        Self {
-            positions: pick(&self.positions, vertices),
-            normals: pick(&self.normals, vertices),
-            tangents: pick(&self.tangents, vertices),
-            uv_sets: self.uv_sets.iter().map(|uvs| pick(uvs, vertices)).collect(),
-            colors: pick(&self.colors, vertices),
-            ..Self::default()
         }
     }
 }

@@ -74,8 +74,8 @@ pub(crate) struct Sample {
     pub miter: [f32; 2],
     /// The rate at which the spline rises through an upright frame.
     pub climb: f32,
-    /// The texture coordinate, if the bend makes one follow distance.
-    pub uv: f32,
+    /// The distance along the spline, if that is wanted.
+    pub distance: f32,
 }
 
 impl Sample {
@@ -92,7 +92,7 @@ impl Sample {
             exact: 0,
             miter: [miter.y as f32, miter.z as f32],
             climb: (stretch * direction.y) as f32,
-            uv: 0.0,
+            distance: 0.0,
         }
     }
 }

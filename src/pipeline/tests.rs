@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use glam::{DVec3, Quat, Vec2, Vec3};
 
-use super::{Sample, Task, UnitLength, VertexRange, Write, Writer, run};
+use super::{Sample, Task, UnitLength, VertexRange, Writer, run};
 use crate::bend::{BendInputs, Bookmark};
 use crate::precision::{ANGLE_DEGREES, POSITION_PER_DIAGONAL};
 use crate::{
@@ -102,7 +102,7 @@ fn sample_matches_the_reference() {
     let (cases, mut count) = (cases(), 0);
     run(
         &tasks(&cases, 0, |number| number),
-        |&number| cases[number].inputs(),
+        |&number| BendInputs { wants_distances: true, ..cases[number].inputs() },
         |batch| {
             for copy in batch.copies {
                 let bend = batch.bends[copy.bend];
@@ -110,8 +110,8 @@ fn sample_matches_the_reference() {
                     (bend.sections(copy.placement), bend.mesh.index().groups.as_slice());
                 assert_eq!(copy.samples.len(), fractions.len());
                 for (found, &fraction) in batch.samples[copy.samples.clone()].iter().zip(fractions) {
-                    let uv = bend.distance_uv(&copy.placement, fraction);
-                    let expected = Sample { uv, ..Sample::new(&section_at(fraction), bend.origin) };
+                    let distance = copy.placement.distance_in(bend.mesh, fraction) as f32;
+                    let expected = Sample { distance, ..Sample::new(&section_at(fraction), bend.origin) };
                     assert!(
                         are_alike(found, &expected, bend.spline.length()),
                         "{found:?} is not {expected:?}"
@@ -134,7 +134,7 @@ fn are_alike(found: &Sample, expected: &Sample, length: f64) -> bool {
         && Vec2::from(found.scale).distance(expected.scale.into()) <= TOLERANCE
         && (found.stretch - expected.stretch).abs() <= rate_tolerance
         && rates(found).iter().zip(rates(expected)).all(|(a, b)| a.distance(b) <= rate_tolerance)
-        && (found.exact, found.miter, found.uv) == (expected.exact, expected.miter, expected.uv)
+        && (found.exact, found.miter, found.distance) == (expected.exact, expected.miter, expected.distance)
 }
 
 #[test]
@@ -144,7 +144,7 @@ fn deform_matches_the_reference_in_each_of_its_loops() {
     for attributes in [&[Position, Normal][..], &[Position, Normal, Uv(0)], &[Position, Normal, Tangent]] {
         let layout = VertexLayout::packed(attributes).unwrap();
         let stride = layout.stride() as usize;
-        let tasks = tasks(&cases, stride, |bend| VertexRange { bend, first_vertex: 0, write: Write::Fresh });
+        let tasks = tasks(&cases, stride, |bend| VertexRange::fresh(bend, 0));
         let mut found = vec![0; tasks.iter().map(Task::size).sum()];
         let mut expected = found.clone();
         Writer::new(layout.clone(), UnitLength::Precise).write(

@@ -25,15 +25,16 @@ pub(crate) fn write_vertices(
     for (bytes, (placement, vertex, section)) in bytes.chunks_exact_mut(layout.stride() as usize).zip(sources)
     {
         let bent = bend_vertex(bend, &section, vertex);
-        for &(attribute, offset) in layout.attributes() {
-            let value = match attribute {
+        for field in layout.fields() {
+            let value = match field.attribute {
                 Attribute::Position | Attribute::PreviousPosition => bent.position.extend(0.0).to_array(),
                 Attribute::Normal => bent.normal.extend(0.0).to_array(),
                 Attribute::Tangent => bent.tangent.to_array(),
                 Attribute::Uv(0) => bend.first_uv(&placement, vertex),
-                Attribute::Uv(_) | Attribute::Color => attribute.carried_value(bend.mesh, vertex),
+                Attribute::Distance => bend.vertex_distance(&placement, vertex),
+                carried => carried.carried_value(bend.mesh, vertex),
             };
-            attribute.store(&value, &mut bytes[offset as usize..]);
+            field.store(value, bytes);
         }
     }
 }

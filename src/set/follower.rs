@@ -1,54 +1,18 @@
 //! What one follower of a set has written, and what it has yet to write.
 
-use glam::DVec3;
+use glam::Vec3;
 
+use super::change::Change;
 use super::lists::entry;
 use super::slots::BendId;
 use super::stats::Stats;
 use super::store::BendSet;
-use crate::bend::{Role, UvAxis};
 use crate::error::{Error, Result};
 use crate::pipeline::{Threads, Write};
 
 /// Reading the set's changes may take this many steps for each target, before a follower turns to
 /// looking at its own targets. A spline that has moved takes two: one for itself, and one for its bend.
 const STEPS_PER_TARGET: usize = 4;
-
-/// A bend that needs writing.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Change {
-    pub bend: BendId,
-    pub write: Write,
-    /// The latest of the bend's, its spline's and its mesh's.
-    revision: u64,
-    /// The slot and the revision of its mesh.
-    pub mesh: (u32, u64),
-    pub copies: u32,
-    /// If so, all the rest stays the same while only its spline changes.
-    has_fixed_copies: bool,
-    /// If so, the number of its samples depends on the spline.
-    is_blended: bool,
-    pub vertices: u32,
-    /// Of the whole tiling. When this changes every tile jumps, even in a bend that keeps its copies.
-    tiles: u64,
-    pub origin: DVec3,
-    /// The texture coordinate that follows distance.
-    uv: Option<UvAxis>,
-}
-
-impl Change {
-    /// Whether it may have more vertices or samples than its target was last checked for.
-    #[inline]
-    fn may_have_grown(&self) -> bool {
-        self.write == Write::Fresh || (self.write == Write::Moved && self.is_blended)
-    }
-
-    /// Whether its vertices are the same ones as before, so that their motion has a meaning.
-    fn continues(&self, old: &Self) -> bool {
-        let identity = |change: &Self| (change.mesh, change.copies, change.tiles, change.origin, change.uv);
-        identity(self) == identity(old)
-    }
-}
 
 #[derive(Debug)]
 struct Entry<T> {
@@ -83,8 +47,11 @@ pub(crate) struct Follower<T> {
     /// The slots of the splines that must be measured before their bends are written.
     splines: Vec<u32>,
     pub changes: Vec<Change>,
-    /// Whether any of those [may have grown](Change::may_have_grown). In most frames none has.
-    may_have_grown: bool,
+    /// Whether any of those is written afresh. In most frames none is.
+    has_fresh_changes: bool,
+    skips_bad_bends: bool,
+    /// The bends that the last update left out.
+    skipped: Vec<(BendId, Error)>,
 }
 
 impl<T> Follower<T> {
@@ -98,7 +65,9 @@ impl<T> Follower<T> {
             seen: 0,
             splines: Vec::new(),
             changes: Vec::new(),
-            may_have_grown: false,
+            has_fresh_changes: false,
+            skips_bad_bends: false,
+            skipped: Vec::new(),
         }
     }
 
@@ -111,24 +80,27 @@ impl<T> Follower<T> {
         self.seen == set.changes().revision() && self.pending.is_empty()
     }
 
-    /// Gives a bend a target, which is then written afresh unless it is the one that the bend has.
-    pub fn set_target(&mut self, set: &BendSet, bend: BendId, target: T) -> Result<()>
+    /// Gives a bend a target, which is then written afresh unless it is the one that the bend has. Returns
+    /// the target that it displaces.
+    pub fn set_target(&mut self, set: &BendSet, bend: BendId, target: T) -> Result<Option<T>>
     where
         T: PartialEq,
     {
         set.bend(bend)?;
         self.follow(set)?;
-        if self.target(bend) != Some(&target) {
-            self.take(bend.0.slot);
-            self.insert(bend, target);
+        if self.target(bend) == Some(&target) {
+            return Ok(None);
         }
-        Ok(())
+        let displaced = self.take(bend.0.slot);
+        self.insert(bend, target);
+        Ok(displaced)
     }
 
-    pub fn remove(&mut self, bend: BendId) {
-        if self.target(bend).is_some() {
-            self.take(bend.0.slot);
-        }
+    /// Takes a bend's target away.
+    pub fn remove(&mut self, bend: BendId) -> Option<T> {
+        self.target(bend)?;
+        self.retry_skipped();
+        self.take(bend.0.slot)
     }
 
     /// Forgets what was written, so that everything is written afresh.
@@ -142,6 +114,7 @@ impl<T> Follower<T> {
     /// Takes in the set's changes. The bends that have left it hand their targets to `release`. Given
     /// `adopt`, each new one gets a target from that.
     pub fn catch_up(&mut self, set: &BendSet, adopt: Option<fn() -> T>, mut release: impl FnMut(T)) {
+        self.retry_skipped();
         let (changes, first_new) = (set.changes(), self.pending.len());
         let steps = if adopt.is_some() { usize::MAX } else { STEPS_PER_TARGET * self.entries.len() };
         let mut visit = |follower: &mut Self, slot: u32| {
@@ -166,67 +139,80 @@ impl<T> Follower<T> {
         self.seen = changes.revision();
     }
 
-    /// Lists in `changes` the bends that need writing.
-    pub fn find_changes(&mut self, set: &BendSet, threads: Threads) -> Result<()> {
-        let (mut changes, mut splines) =
-            (std::mem::take(&mut self.changes), std::mem::take(&mut self.splines));
-        let slots = self.pending.iter().filter(|&&slot| self.slots[slot as usize].entry.is_some());
-        splines.clear();
-        splines.extend(slots.filter_map(|&slot| set.spline_to_measure(slot)));
-        set.measure_splines(&mut splines, threads);
-        changes.clear();
-        let mut may_have_grown = false;
-        let found = self.pending.iter().filter_map(|&slot| self.entry(slot)).try_for_each(|entry| {
-            if let Some(change) = self.change_of(set, entry)? {
-                may_have_grown |= change.may_have_grown();
-                changes.push(change);
+    /// Lists in `changes` the bends that need writing. `check` may refuse any that is new or may have grown.
+    pub fn find_changes(
+        &mut self,
+        set: &BendSet,
+        threads: Threads,
+        mut check: impl FnMut(&Change, &T) -> Result<()>,
+    ) -> Result<()> {
+        self.measure_ahead(set, threads);
+        self.changes.clear();
+        self.has_fresh_changes = false;
+        for number in 0..self.pending.len() {
+            let Some(index) = self.slots[self.pending[number] as usize].entry else { continue };
+            let Entry { bend, ref target, ref written } = self.entries[index as usize];
+            match Change::after(written.as_ref(), set, bend, self.has_motion) {
+                Ok(None) => {}
+                Ok(Some(change)) if !change.may_have_grown() => self.changes.push(change),
+                Ok(Some(change)) => match check(&change, target) {
+                    Ok(()) => {
+                        self.has_fresh_changes |= change.write == Write::Fresh;
+                        self.changes.push(change);
+                    }
+                    Err(error) => self.refuse(bend, error)?,
+                },
+                Err(error) => self.refuse(bend, error)?,
             }
-            Ok(())
-        });
-        (self.changes, self.splines, self.may_have_grown) = (changes, splines, may_have_grown);
-        found
+        }
+        Ok(())
     }
 
+    /// Measures together the splines that must keep their tables.
+    fn measure_ahead(&mut self, set: &BendSet, threads: Threads) {
+        let slots = self.pending.iter().filter(|&&slot| self.slots[slot as usize].entry.is_some());
+        let splines = slots.filter_map(|&slot| {
+            set.spline_to_measure(slot).filter(|_| !set.changes().playback(slot).is_paused)
+        });
+        self.splines.clear();
+        self.splines.extend(splines);
+        set.measure_splines(&mut self.splines, threads);
+    }
+
+    /// Fails with the error, or else skips a bend that has a target and is not among `changes`.
+    pub fn refuse(&mut self, bend: BendId, error: Error) -> Result<()> {
+        if !self.skips_bad_bends {
+            return Err(error);
+        }
+        let index = self.index_of(bend);
+        self.entries[index].written = None;
+        self.skipped.push((bend, error));
+        Ok(())
+    }
+
+    pub fn set_skip_bad_bends(&mut self, skip: bool) {
+        if std::mem::replace(&mut self.skips_bad_bends, skip) != skip {
+            self.retry_skipped();
+        }
+    }
+
+    pub fn skipped(&self) -> impl ExactSizeIterator<Item = (BendId, &Error)> {
+        self.skipped.iter().map(|(bend, error)| (*bend, error))
+    }
+
+    /// Any change may have made room for them.
+    fn retry_skipped(&mut self) {
+        while let Some((bend, _)) = self.skipped.pop() {
+            self.mark_pending(bend.0.slot);
+        }
+    }
+
+    /// What to add to the last positions of one of `changes`, to make them relative to its origin.
     #[inline]
-    fn change_of(
-        &self,
-        set: &BendSet,
-        &Entry { bend, ref written, .. }: &Entry<T>,
-    ) -> Result<Option<Change>> {
-        let (slot, changes) = (bend.0.slot, set.changes());
-        let revision = changes.latest_revision(slot);
-        if let Some(written) = written {
-            if written.revision == revision {
-                let must_settle = self.has_motion && written.write == Write::Moved;
-                return Ok(must_settle.then_some(Change { write: Write::Settled, ..*written }));
-            }
-            if written.has_fixed_copies && changes.settings_revision(slot) <= written.revision {
-                return Ok(Some(Change { write: Write::Moved, revision, ..*written }));
-            }
-        }
-        let (inputs, mesh) = (set.inputs(slot), changes.uses(slot).mesh);
-        let (copies, vertices) = inputs.drawable_size()?;
-        let mut change = Change {
-            bend,
-            write: Write::Fresh,
-            revision,
-            mesh: (mesh, changes.mesh_revision(mesh)),
-            copies,
-            has_fixed_copies: inputs.bend.fixed_copies().is_some(),
-            is_blended: inputs.mesh.index().cells.is_some(),
-            vertices,
-            tiles: if inputs.bend.role == Role::default() {
-                0
-            } else {
-                inputs.measured().placements().all_tiles()
-            },
-            origin: inputs.origin(),
-            uv: inputs.bend.uv.map(|uv| uv.axis),
-        };
-        if written.as_ref().is_some_and(|old| change.continues(old)) {
-            change.write = Write::Moved;
-        }
-        Ok(Some(change))
+    pub fn origin_shift(&self, change: &Change) -> Vec3 {
+        let written = || self.entries[self.index_of(change.bend)].written;
+        let old = if change.write == Write::MovedOrigin { written() } else { None };
+        old.map_or(Vec3::ZERO, |old| (old.origin - change.origin).as_vec3())
     }
 
     /// Notes that `changes` have been written, and adds their count to `stats`.
@@ -237,10 +223,10 @@ impl<T> Follower<T> {
         stats.bends = self.changes.len() as u64;
         for number in 0..self.changes.len() {
             let change = self.changes[number];
-            let index = self.index_of(&change);
+            let index = self.index_of(change.bend);
             self.entries[index].written = Some(change);
             stats.vertices += u64::from(change.vertices);
-            if self.has_motion && change.write == Write::Moved {
+            if self.has_motion && change.write.shows_motion() {
                 self.mark_pending(change.bend.0.slot);
             }
         }
@@ -255,12 +241,12 @@ impl<T> Follower<T> {
     /// The target of one of `changes`.
     #[inline]
     pub fn target_of(&self, change: &Change) -> &T {
-        &self.entries[self.index_of(change)].target
+        &self.entries[self.index_of(change.bend)].target
     }
 
     #[inline]
-    fn index_of(&self, change: &Change) -> usize {
-        self.slots[change.bend.0.slot as usize].entry.expect("a change is of a bend with a target") as usize
+    fn index_of(&self, bend: BendId) -> usize {
+        self.slots[bend.0.slot as usize].entry.expect("only a bend with a target is written") as usize
     }
 
     #[inline]
@@ -300,10 +286,17 @@ impl<T> Follower<T> {
         self.seen
     }
 
-    /// Those of `changes` that may have more vertices or samples than their targets were checked for.
-    pub fn grown(&self) -> impl Iterator<Item = &Change> {
-        let changes = if self.may_have_grown { &self.changes[..] } else { &[] };
-        changes.iter().filter(|change| change.may_have_grown())
+    /// Those of `changes` that are written afresh.
+    pub fn fresh_changes(&self) -> impl Iterator<Item = &Change> {
+        let changes = if self.has_fresh_changes { &self.changes[..] } else { &[] };
+        changes.iter().filter(|change| change.write == Write::Fresh)
+    }
+
+    /// Lets go of the memory that only a larger update needed.
+    pub fn shrink_to_fit(&mut self) {
+        self.entries.shrink_to_fit();
+        self.pending.shrink_to_fit();
+        (self.splines, self.changes) = Default::default();
     }
 
     /// Sorts `changes` by something about their targets.
@@ -313,15 +306,24 @@ impl<T> Follower<T> {
         self.changes = changes;
     }
 
-    /// Lets `retarget` replace the target of each of `changes` that is written afresh.
-    pub fn retarget(&mut self, mut retarget: impl FnMut(&Change, &mut T)) {
-        if !self.may_have_grown {
-            return;
-        }
-        for change in self.changes.iter().filter(|change| change.write == Write::Fresh) {
-            let index = self.index_of(change);
-            retarget(change, &mut self.entries[index].target);
-        }
+    /// The target of a bend that has one.
+    pub fn target_mut(&mut self, bend: BendId) -> &mut T {
+        let index = self.index_of(bend);
+        &mut self.entries[index].target
+    }
+
+    /// Every bend that will have been written once `changes` are, as it will be then. One that is not among
+    /// those is given as [`Write::Settled`].
+    pub fn all_after_changes(&self) -> Vec<Change> {
+        let mut all: Vec<Option<Change>> = self.entries.iter().map(|entry| entry.written).collect();
+        all.iter_mut().flatten().for_each(|change| change.write = Write::Settled);
+        self.changes.iter().for_each(|change| all[self.index_of(change.bend)] = Some(*change));
+        all.into_iter().flatten().collect()
+    }
+
+    /// Every bend's target.
+    pub fn targets_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.entries.iter_mut().map(|entry| &mut entry.target)
     }
 
     /// The last change written for a bend, and its target.

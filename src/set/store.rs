@@ -1,11 +1,11 @@
 //! The set itself.
 
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::changes::{Changes, Uses};
+use super::revisions::{Changes, Uses};
 use super::slots::{BendId, Handle, MeshId, Slots, SplineId};
-use crate::analysis::{Bounds, Warning, loose_bounds, tight_bounds};
+use crate::analysis::Bounds;
 use crate::bend::{Bend, BendInputs};
 use crate::error::{Error, Result};
 use crate::mesh::Mesh;
@@ -13,12 +13,12 @@ use crate::pipeline::{Threads, measure_and_keep};
 use crate::spline::Spline;
 
 #[derive(Debug)]
-struct Entry {
+pub(super) struct Entry {
     /// Bends that are added one after another with equal settings share them, which spares a frame of
     /// very many small bends a third of its reading from memory.
-    bend: Arc<Bend>,
+    pub bend: Arc<Bend>,
     /// The tight bounds, and the revision that they are of.
-    bounds: Mutex<(u64, Option<Bounds>)>,
+    pub bounds: Mutex<(u64, Option<Bounds>)>,
 }
 
 /// Meshes, splines and the bends that join them, kept from frame to frame.
@@ -30,8 +30,8 @@ struct Entry {
 pub struct BendSet {
     meshes: Slots<Mesh>,
     splines: Slots<Spline>,
-    bends: Slots<Entry>,
-    changes: Changes,
+    pub(super) bends: Slots<Entry>,
+    pub(super) changes: Changes,
     /// The settings of the last bend added.
     last_added: Arc<Bend>,
 }
@@ -111,7 +111,7 @@ impl BendSet {
     /// Removes a spline that no bend uses.
     pub fn remove_spline(&mut self, id: SplineId) -> Result<Spline> {
         self.splines.check(id.0)?;
-        check_unused("spline", self.changes.spline_users.len(id.0.slot))?;
+        check_unused("spline", self.changes.count_bends_along(id.0.slot))?;
         self.splines.remove(id.0)
     }
 
@@ -144,8 +144,39 @@ impl BendSet {
         Ok(SplineId(used(self.splines.handle(self.changes.uses(id.0.slot).spline))))
     }
 
-    /// Replaces a bend's settings.
+    /// Gives a bend another mesh, as for a level of detail. It keeps its handle and its settings.
+    pub fn set_mesh_of(&mut self, id: BendId, mesh: MeshId) -> Result<()> {
+        self.bend(id)?.validate(self.mesh(mesh)?)?;
+        self.set_uses(id, Uses { mesh: mesh.0.slot, ..self.changes.uses(id.0.slot) });
+        Ok(())
+    }
+
+    /// Has a bend follow another spline. To its motion vectors that is a move like any other, unless you
+    /// [reset](Self::reset_motion) them.
+    pub fn set_spline_of(&mut self, id: BendId, spline: SplineId) -> Result<()> {
+        self.bends.check(id.0).and(self.splines.check(spline.0))?;
+        self.set_uses(id, Uses { spline: spline.0.slot, ..self.changes.uses(id.0.slot) });
+        Ok(())
+    }
+
+    fn set_uses(&mut self, id: BendId, uses: Uses) {
+        if self.changes.uses(id.0.slot) != uses {
+            self.changes.set_uses(id.0.slot, uses);
+        }
+    }
+
+    /// Replaces a bend's settings. A new origin resets its motion, which [`move_origin`](Self::move_origin)
+    /// does not.
     pub fn set_bend(&mut self, id: BendId, bend: Bend) -> Result<()> {
+        let old_origin = self.bend(id)?.origin;
+        self.replace_settings(id, bend)?;
+        if old_origin.unwrap_or_default() != bend.origin.unwrap_or_default() {
+            self.changes.reset_motion(id.0.slot);
+        }
+        Ok(())
+    }
+
+    pub(super) fn replace_settings(&mut self, id: BendId, bend: Bend) -> Result<()> {
         let entry = self.bends.get_mut(id.0)?;
         if *entry.bend != bend {
             bend.validate(self.meshes.at(self.changes.uses(id.0.slot).mesh))?;
@@ -167,39 +198,26 @@ impl BendSet {
         self.bends.handles().map(BendId)
     }
 
-    /// How many vertices a bend has now: its mesh's, times its copies.
-    pub fn vertex_count(&self, id: BendId) -> Result<u64> {
-        Ok(self.inputs_of(id)?.vertex_count())
+    /// Every mesh, likewise.
+    pub fn meshes(&self) -> impl ExactSizeIterator<Item = MeshId> + '_ {
+        self.meshes.handles().map(MeshId)
     }
 
-    /// A box that holds every vertex of a bend and little more, or `None` if it has no copies. It is
-    /// worked out from the samples when first asked for, and kept until the bend changes. For culling
-    /// bends that move, [`loose_bounds`](Self::loose_bounds) is much quicker.
-    pub fn bounds(&self, id: BendId) -> Result<Option<Bounds>> {
-        let mut kept = self.bends.get(id.0)?.bounds.lock().unwrap_or_else(PoisonError::into_inner);
-        let (revision, inputs) = (self.changes.latest_revision(id.0.slot), self.inputs(id.0.slot));
-        if kept.0 != revision {
-            *kept = (revision, tight_bounds(inputs, inputs.drawable_size()?.0));
-        }
-        Ok(kept.1)
+    /// Every spline, likewise.
+    pub fn splines(&self) -> impl ExactSizeIterator<Item = SplineId> + '_ {
+        self.splines.handles().map(SplineId)
     }
 
-    /// A box that holds every vertex of a bend, found without sampling it, or `None` if it has no copies.
-    ///
-    /// It is the box of the spline's control points, grown by as far as the mesh can reach from them at
-    /// its greatest scale, with any mitre, scatter and overhang. It is worked out anew at each call, and
-    /// fails as [`bounds`](Self::bounds) does: for a stale handle, or a bend too large to draw.
-    pub fn loose_bounds(&self, id: BendId) -> Result<Option<Bounds>> {
-        let inputs = self.inputs_of(id)?;
-        inputs.drawable_size()?;
-        Ok(loose_bounds(inputs))
+    /// The bends of a mesh, in no stated order.
+    pub fn bends_of_mesh(&self, id: MeshId) -> Result<impl Iterator<Item = BendId> + '_> {
+        self.meshes.check(id.0)?;
+        Ok(self.changes.mesh_users.iter(id.0.slot).filter_map(|slot| self.bend_in_slot(slot)))
     }
 
-    /// What will look wrong in a bend, and where. Only this call pays for finding out.
-    pub fn warnings(&self, id: BendId) -> Result<Vec<Warning>> {
-        let inputs = self.inputs_of(id)?;
-        inputs.drawable_size()?;
-        Ok(inputs.measured().warnings())
+    /// The bends along a spline, in no stated order.
+    pub fn bends_of_spline(&self, id: SplineId) -> Result<impl Iterator<Item = BendId> + '_> {
+        self.splines.check(id.0)?;
+        Ok(self.changes.bends_along(id.0.slot).filter_map(|slot| self.bend_in_slot(slot)))
     }
 }
 
@@ -230,16 +248,18 @@ impl BendSet {
     pub(crate) fn inputs(&self, slot: u32) -> BendInputs<'_> {
         let Uses { mesh, spline } = self.changes.uses(slot);
         let (mesh, spline, bend) = (self.meshes.at(mesh), self.splines.at(spline), &self.bends.at(slot).bend);
-        BendInputs { mesh, spline, bend, is_baked: false }
+        BendInputs::live(mesh, spline, bend)
     }
 
     /// The slot of a bend's spline, if that should be measured ahead of the pipeline and keep its table:
-    /// it has other bends, or its length decides the number of copies.
+    /// it has other bends, or its length decides the number of copies or of a texture's repeats.
     #[inline]
     pub(crate) fn spline_to_measure(&self, slot: u32) -> Option<u32> {
         let spline = self.changes.uses(slot).spline;
-        let can_wait =
-            self.changes.spline_users.len(spline) == 1 && self.bends.at(slot).bend.fixed_copies().is_some();
+        let bend = &self.bends.at(slot).bend;
+        let can_wait = self.changes.spline_users.len(spline) <= 1
+            && bend.fixed_copies().is_some()
+            && bend.uv.is_none_or(|uv| !uv.snap);
         (!can_wait && self.splines.at(spline).if_measured().is_none()).then_some(spline)
     }
 

@@ -1,6 +1,7 @@
 //! How much a follower looks at. The public API shows only what it writes.
 
-use super::{BendId, BendSet, Follower, Stats};
+use super::follower::Follower;
+use super::{BendId, BendSet, Stats};
 use crate::pipeline::Threads;
 use crate::{Bend, Mesh, MeshData, Node, Spline};
 
@@ -49,6 +50,19 @@ fn only_what_changed_is_visited_however_long_ago() {
 }
 
 #[test]
+fn moving_a_spline_visits_none_of_its_paused_bends() {
+    let (mut set, bends) = thousand_bends();
+    let spline = set.spline_of(bends[0]).unwrap();
+    for &bend in &bends[1..] {
+        set.set_spline_of(bend, spline).unwrap();
+        set.set_paused(bend, true).unwrap();
+    }
+    let revision = set.changes().revision();
+    set.spline_mut(spline).unwrap();
+    assert_eq!(visited(&set, revision, 2), [0]);
+}
+
+#[test]
 fn a_follower_of_few_bends_finds_its_own_among_many_changes() {
     let ((mut set, bends), mut follower) = (thousand_bends(), Follower::new(false));
     for bend in [3, 4, 5] {
@@ -57,7 +71,7 @@ fn a_follower_of_few_bends_finds_its_own_among_many_changes() {
     let mut update = |set: &BendSet| {
         let mut released = Vec::new();
         follower.catch_up(set, None, |target| released.push(target));
-        follower.find_changes(set, Threads::default()).unwrap();
+        follower.find_changes(set, Threads::default(), |_, _| Ok(())).unwrap();
         let written: Vec<usize> = follower.changes.iter().map(|change| *follower.target_of(change)).collect();
         follower.commit(Stats::default());
         (written, released)

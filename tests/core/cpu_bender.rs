@@ -5,8 +5,7 @@ use splinebend::{
     Attribute, Bend, BendId, BendSet, CpuBender, Error, Fill, Node, Spline, SplineId, Stats, VertexLayout,
 };
 
-use crate::support::churn::Churn;
-use crate::support::history::History;
+use crate::support::churn::{self, Churn};
 use crate::support::*;
 
 /// Bends of several kinds, each with a target after the last one's.
@@ -182,17 +181,19 @@ fn invalidating_writes_everything_again() {
 
 #[test]
 fn a_changing_set_always_equals_a_fresh_reference() {
-    use Attribute::*;
+    (12..).zip(churn::layouts()).for_each(|(seed, layout)| follow_churn(seed, &layout));
+}
+
+fn follow_churn(seed: u64, layout: &VertexLayout) {
     /// Enough for any bend of the churn.
     const TARGET_BYTES: usize = 1 << 20;
-    let layout = VertexLayout::packed(&[Tangent, Position, PreviousPosition, Normal, Uv(0), Color]).unwrap();
-    let (rng, mut churn, mut history) = (&mut Rng::with_seed(12), Churn::default(), History::default());
+    let (rng, mut churn) = (&mut Rng::with_seed(seed), Churn::default());
     let (mut bender, mut bytes) = (CpuBender::new(layout.clone()), Vec::new());
     // The bend that each target was last given to.
     let mut owners: Vec<BendId> = Vec::new();
     for _ in 0..400 {
         (0..rng.u8(0..16)).for_each(|_| churn.change(rng));
-        let set = &churn.set;
+        let Churn { set, history, .. } = &mut churn;
         for bend in set.bends() {
             if !owners.contains(&bend) {
                 let slot = owners.iter().position(|&owner| set.bend(owner).is_err()).unwrap_or(owners.len());
@@ -204,13 +205,17 @@ fn a_changing_set_always_equals_a_fresh_reference() {
         bytes.resize(owners.len() * TARGET_BYTES, 0xAB);
         bender.update(set, &mut bytes).unwrap();
         for (&bend, target) in owners.iter().zip(bytes.chunks(TARGET_BYTES)) {
-            let Ok(vertices) = set.vertex_count(bend) else { continue };
-            let written = &target[..vertices as usize * layout.stride() as usize];
-            assert_matches_reference(set, bend, &layout, written);
-            history.check(set, bend, &layout, written);
+            if set.bend(bend).is_ok() {
+                history.check(
+                    set,
+                    bend,
+                    layout,
+                    &target[..history.vertex_count(set, bend) * layout.stride() as usize],
+                );
+            }
         }
     }
-    history.assert_saw_every_case();
+    churn.history.assert_saw_every_case();
 }
 
 #[test]

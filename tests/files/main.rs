@@ -15,6 +15,7 @@ mod gltf;
 mod limits;
 mod manual;
 mod modelling;
+mod no_scene;
 mod obj;
 mod paths;
 mod render;

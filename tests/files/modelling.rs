@@ -169,3 +169,25 @@ fn whole_numbers_may_be_written_with_a_point() {
         folder.run("bake scene.json -o out.glb").fails().says(&["sides", "use a whole number"]);
     }
 }
+
+#[test]
+fn a_rest_direction_and_a_rigid_overhang_are_keys_and_flags() {
+    let folder = Folder::new();
+    folder.write("rope.csv", "0,0,0\n-0.001,-4,0\n");
+    let bend =
+        |flags: &str| folder.run(&format!("bend ribbon --along rope.csv -o out.glb --span 0,0.5 {flags}"));
+    for (flags, normal_x, bottom) in
+        [("", -1.0, -8.0), ("--rest-direction 0,-1,0 --rigid-overhang", 1.0, -4.5)]
+    {
+        bend(flags).succeeds();
+        let glb = folder.glb("out.glb");
+        assert_near(&glb.attribute(0, "NORMAL")[..1], &[normal_x], 1e-3);
+        let lowest = glb.attribute(0, "POSITION").chunks(3).map(|position| position[1]).fold(0.0, f64::min);
+        assert_near(&[lowest], &[bottom], 1e-3);
+    }
+    bend("--rest-direction 0,-1,0 --frame up").fails().says(&["rest_direction", "minimal-twist"]);
+    folder.run("import rope.csv --rest-direction 0,-1,0 -o scene.json").succeeds();
+    assert!(
+        String::from_utf8(folder.read("scene.json")).unwrap().contains(r#""rest_direction": [0, -1, 0]"#)
+    );
+}

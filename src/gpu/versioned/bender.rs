@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::driver::{WgpuDriver, recorder};
 use super::wgpu;
 use crate::error::{Error, Result};
-use crate::gpu::{self, Target};
+use crate::gpu;
 use crate::layout::VertexLayout;
 use crate::set::{BendId, BendSet, Stats};
 
@@ -24,8 +24,8 @@ impl Bender {
     }
 
     /// Says which bytes of which buffer a bend may fill, from their start, copy after copy. The
-    /// buffer needs `STORAGE` usage, and targets must not overlap. Setting the same target again
-    /// costs nothing. A bend without a target is not written.
+    /// buffer needs `STORAGE` usage. Setting the same target again costs nothing. A bend without a target
+    /// is not written, and one whose target overlaps another's at an update gets [`Error::InvalidTarget`].
     pub fn set_target(
         &mut self,
         set: &BendSet,
@@ -36,12 +36,12 @@ impl Bender {
         if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
             return Err(Error::TargetNotStorage);
         }
-        self.0.set_target(set, bend, Target { buffer: buffer.clone(), bytes })
+        self.0.set_target(set, bend, buffer, bytes)
     }
 
     /// Stops writing a bend. Removing it from the set does that too.
     pub fn remove_target(&mut self, bend: BendId) {
-        self.0.remove_target(bend);
+        self.0.targets.remove(bend);
     }
 
     /// Records the uploads and the one compute pass that write whatever has changed since the last
@@ -50,10 +50,22 @@ impl Bender {
         self.0.update(set, encoder)
     }
 
-    /// The error that one bend would give an update. An update writes every bend or none, so when
-    /// one is refused, this finds the bends at fault.
+    /// The error that one bend would give an update. When an update is refused, this finds the
+    /// bends at fault.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         self.0.check(set, bend)
+    }
+
+    /// Whether an update leaves out a bend that it would refuse, and writes the others. By default it
+    /// writes every bend or none. The bytes of one that is [`skipped`](Self::skipped) are left as they were.
+    pub fn set_skip_bad_bends(&mut self, skip: bool) {
+        self.0.targets.follower.set_skip_bad_bends(skip);
+    }
+
+    /// The bends that are [left out](Self::set_skip_bad_bends) as of the last update, and why. Each is tried
+    /// again whenever anything changes, and returns with no motion.
+    pub fn skipped(&self) -> impl ExactSizeIterator<Item = (BendId, &Error)> {
+        self.0.targets.follower.skipped()
     }
 
     /// Whether the samples of a large update are built on rayon's threads. They are by default, if the
@@ -67,9 +79,15 @@ impl Bender {
         self.0.recorder.driver.set_timestamp_writes(writes);
     }
 
-    /// Makes the next update write everything. Call it after dropping an updated encoder.
+    /// Makes the next update write everything that is not paused. Call it after dropping an updated encoder.
     pub fn invalidate(&mut self) {
         self.0.invalidate();
+    }
+
+    /// Frees the buffers of source meshes, samples and staging, which otherwise stay as large as they have
+    /// ever been. Later updates make what they need, and upload again the meshes that they bend.
+    pub fn shrink_to_fit(&mut self) {
+        self.0.shrink_to_fit();
     }
 }
 

@@ -38,6 +38,9 @@ pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<R
     });
     let bind_group_layout =
         device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
+    let constants = shader_constants(layout);
+    let constants: Vec<_> =
+        constants.iter().map(|(name, value)| (name.as_str(), f64::from(*value))).collect();
     let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
         label,
         layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
@@ -50,10 +53,7 @@ pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<R
             source: wgpu::ShaderSource::Wgsl(SHADER.into()),
         }),
         entry_point: Some("deform"),
-        compilation_options: wgpu::PipelineCompilationOptions {
-            constants: &shader_constants(layout),
-            ..Default::default()
-        },
+        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
         cache: None,
     });
     let staging = Staging::new(limits.buffer_bytes);
@@ -132,7 +132,9 @@ impl Driver for WgpuDriver {
             BufferKind::Jobs => ("splinebend jobs", Usage::COPY_DST),
             BufferKind::Samples => ("splinebend samples", Usage::COPY_DST),
             BufferKind::Sources => ("splinebend sources", Usage::COPY_DST),
-            BufferKind::Vertices => ("splinebend vertices", Usage::VERTEX | Usage::COPY_SRC),
+            BufferKind::Vertices => {
+                ("splinebend vertices", Usage::VERTEX | Usage::COPY_SRC | Usage::COPY_DST)
+            }
             BufferKind::Indices => ("splinebend indices", Usage::INDEX | Usage::COPY_SRC),
         };
         let usage = usage | Usage::STORAGE;
@@ -160,22 +162,21 @@ impl Driver for WgpuDriver {
         mapping.slice(offset..offset + bytes.len()).copy_from_slice(bytes);
     }
 
+    fn release_memory(&mut self) {
+        self.staging.release();
+        self.bind_groups = Vec::new();
+    }
+
     fn record<'a>(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
         staging: &[wgpu::Buffer],
-        copies: &[BufferCopy<wgpu::Buffer>],
+        copies: impl Iterator<Item = &'a BufferCopy<wgpu::Buffer>>,
         dispatches: impl Iterator<Item = Dispatch<'a, wgpu::Buffer>>,
     ) {
         staging.iter().for_each(wgpu::Buffer::unmap);
-        for BufferCopy { staging: index, bytes, destination, offset } in copies {
-            encoder.copy_buffer_to_buffer(
-                &staging[*index],
-                bytes.start,
-                destination,
-                *offset,
-                bytes.end - bytes.start,
-            );
+        for BufferCopy { source, bytes, destination, offset } in copies {
+            encoder.copy_buffer_to_buffer(source, bytes.start, destination, *offset, bytes.end - bytes.start);
         }
         staging.iter().for_each(|buffer| self.staging.recall(encoder, buffer));
 

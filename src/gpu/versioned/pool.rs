@@ -1,13 +1,13 @@
 //! The public face of `gpu::Pool`.
 
 use std::fmt;
-use std::ops::Range;
 
+use super::draw::Draw;
 use super::driver::{WgpuDriver, recorder};
 use super::wgpu;
-use crate::error::Result;
-use crate::gpu::{self, DrawRange};
-use crate::layout::VertexLayout;
+use crate::error::{Error, Result};
+use crate::gpu;
+use crate::layout::{VertexFormat, VertexLayout};
 use crate::set::{BendId, BendSet, Stats};
 
 /// Keeps vertex and index buffers for every bend of a set, ready to draw.
@@ -22,18 +22,28 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// Compiles the compute shader for vertices in this layout.
+    /// Compiles the compute shader for vertices in this layout. The pool grows by adding buffers.
     pub fn new(device: &wgpu::Device, layout: VertexLayout) -> Result<Self> {
-        let attributes = (0..).zip(layout.attributes()).map(|(shader_location, &(attribute, offset))| {
-            let format = match attribute.components() {
-                2 => wgpu::VertexFormat::Float32x2,
-                3 => wgpu::VertexFormat::Float32x3,
-                _ => wgpu::VertexFormat::Float32x4,
-            };
-            wgpu::VertexAttribute { format, offset: offset.into(), shader_location }
+        Self::create(device, &layout, false)
+    }
+
+    /// A pool that keeps to one vertex buffer and one index buffer, so that any of its draws can share a
+    /// [`MultiDraw`](super::MultiDraw). It grows by moving to larger ones, with a copy on the GPU.
+    ///
+    /// All its bends together must fit the device's `max_buffer_size`, or an update gives
+    /// [`Error::TooLarge`].
+    pub fn with_single_buffer(device: &wgpu::Device, layout: VertexLayout) -> Result<Self> {
+        Self::create(device, &layout, true)
+    }
+
+    fn create(device: &wgpu::Device, layout: &VertexLayout, is_single: bool) -> Result<Self> {
+        let attributes = (0..).zip(layout.fields()).map(|(shader_location, field)| wgpu::VertexAttribute {
+            format: wgpu_format(field.format),
+            offset: field.offset.into(),
+            shader_location,
         });
         Ok(Self {
-            pool: gpu::Pool::new(recorder(device, &layout)?, layout.has_motion()),
+            pool: gpu::Pool::new(recorder(device, layout)?, layout.has_motion(), is_single),
             stride: layout.stride().into(),
             attributes: attributes.collect(),
         })
@@ -54,10 +64,22 @@ impl Pool {
         self.pool.update(set, encoder)
     }
 
-    /// The error that one bend would give an update. An update writes every bend or none, so when
-    /// one is refused, this finds the bends at fault.
+    /// The error that one bend would give an update. When an update is refused, this finds the
+    /// bends at fault, unless they are too large only together.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         self.pool.check(set, bend)
+    }
+
+    /// Whether an update leaves out a bend that it would refuse, and writes the others. By default it
+    /// writes every bend or none. One that is [`skipped`](Self::skipped) has no draws.
+    pub fn set_skip_bad_bends(&mut self, skip: bool) {
+        self.pool.follower.set_skip_bad_bends(skip);
+    }
+
+    /// The bends that are [left out](Self::set_skip_bad_bends) as of the last update, and why. Each is tried
+    /// again whenever anything changes, and returns with no motion.
+    pub fn skipped(&self) -> impl ExactSizeIterator<Item = (BendId, &Error)> {
+        self.pool.follower.skipped()
     }
 
     /// Whether the samples of a large update are built on rayon's threads. They are by default, if the
@@ -71,10 +93,19 @@ impl Pool {
         self.pool.recorder.driver.set_timestamp_writes(writes);
     }
 
-    /// Makes the next update write everything, and leaves nothing to draw until then. Call it after
-    /// dropping an updated encoder.
+    /// Makes the next update write everything that is not paused, and leaves nothing to draw until then.
+    /// Call it after dropping an updated encoder.
     pub fn invalidate(&mut self) {
         self.pool.invalidate();
+    }
+
+    /// Gives back the memory that the pool no longer needs, as after a level is unloaded.
+    ///
+    /// The buffers of source meshes, samples and staging go at once, and later updates make what they need.
+    /// The next update moves the vertices and indices into buffers that just hold them, so for that frame
+    /// the pool has both. Paused bends and motion vectors are kept.
+    pub fn shrink_to_fit(&mut self) {
+        self.pool.shrink_to_fit();
     }
 
     /// One draw for each primitive of each bend, as of the last update.
@@ -99,84 +130,21 @@ impl fmt::Debug for Pool {
     }
 }
 
-/// One primitive of one bend, in all its copies.
-pub struct Draw<'a> {
-    range: DrawRange<'a, wgpu::Buffer>,
-    stride: u64,
-}
-
-impl<'a> Draw<'a> {
-    /// Binds the vertices to slot 0 and the indices, and draws these instances.
-    pub fn record(&self, pass: &mut wgpu::RenderPass, instances: Range<u32>) {
-        pass.set_vertex_buffer(0, self.vertex_buffer().slice(..));
-        pass.set_index_buffer(self.index_buffer().slice(..), wgpu::IndexFormat::Uint32);
-        pass.draw_indexed(self.indices(), self.vertices().start as i32, instances);
-    }
-
-    /// The same draw for an indirect buffer. Draws that share both buffers can share a multi-draw.
-    pub fn indirect_args(&self, instances: Range<u32>) -> wgpu::util::DrawIndexedIndirectArgs {
-        wgpu::util::DrawIndexedIndirectArgs {
-            index_count: self.indices().len() as u32,
-            instance_count: instances.len() as u32,
-            first_index: self.indices().start,
-            base_vertex: self.vertices().start as i32,
-            first_instance: instances.start,
-        }
-    }
-
-    /// The bend.
-    pub fn bend(&self) -> BendId {
-        self.range.bend
-    }
-
-    /// The primitive's number in its mesh.
-    pub fn primitive(&self) -> usize {
-        self.range.indices.primitive
-    }
-
-    /// The primitive's material.
-    pub fn material(&self) -> Option<usize> {
-        self.range.indices.material
-    }
-
-    /// The point that the positions are relative to.
-    pub fn origin(&self) -> [f64; 3] {
-        self.range.origin
-    }
-
-    /// The buffer that the compute shader wrote, with `VERTEX`, `STORAGE` and `COPY_SRC` usage.
-    pub fn vertex_buffer(&self) -> &'a wgpu::Buffer {
-        self.range.vertex_buffer
-    }
-
-    /// The whole bend's vertices in that buffer. The first is the base vertex.
-    pub fn vertices(&self) -> Range<u32> {
-        self.range.vertices.clone()
-    }
-
-    /// The bytes of those vertices, for copying them or [checking them](crate::Baked::compare_bytes).
-    pub fn vertex_bytes(&self) -> Range<u64> {
-        self.stride * u64::from(self.range.vertices.start)..self.stride * u64::from(self.range.vertices.end)
-    }
-
-    /// A buffer of 32-bit indices, with `INDEX`, `STORAGE` and `COPY_SRC` usage.
-    pub fn index_buffer(&self) -> &'a wgpu::Buffer {
-        self.range.indices.buffer
-    }
-
-    /// The primitive's indices in that buffer.
-    pub fn indices(&self) -> Range<u32> {
-        self.range.indices.range.clone()
-    }
-}
-
-impl fmt::Debug for Draw<'_> {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut fields = formatter.debug_struct("Draw");
-        fields
-            .field("bend", &self.bend())
-            .field("vertices", &self.vertices())
-            .field("indices", &self.indices());
-        fields.finish_non_exhaustive()
+fn wgpu_format(format: VertexFormat) -> wgpu::VertexFormat {
+    match format {
+        VertexFormat::Float32 => wgpu::VertexFormat::Float32,
+        VertexFormat::Float32x2 => wgpu::VertexFormat::Float32x2,
+        VertexFormat::Float32x3 => wgpu::VertexFormat::Float32x3,
+        VertexFormat::Float32x4 => wgpu::VertexFormat::Float32x4,
+        VertexFormat::Uint32 => wgpu::VertexFormat::Uint32,
+        VertexFormat::Uint32x2 => wgpu::VertexFormat::Uint32x2,
+        VertexFormat::Uint32x3 => wgpu::VertexFormat::Uint32x3,
+        VertexFormat::Uint32x4 => wgpu::VertexFormat::Uint32x4,
+        VertexFormat::Snorm16x4 => wgpu::VertexFormat::Snorm16x4,
+        VertexFormat::Snorm8x4 => wgpu::VertexFormat::Snorm8x4,
+        VertexFormat::Unorm10_10_10_2 => wgpu::VertexFormat::Unorm10_10_10_2,
+        VertexFormat::Float16x2 => wgpu::VertexFormat::Float16x2,
+        VertexFormat::Unorm16x2 => wgpu::VertexFormat::Unorm16x2,
+        VertexFormat::Unorm8x4 => wgpu::VertexFormat::Unorm8x4,
     }
 }

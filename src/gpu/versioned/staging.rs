@@ -25,6 +25,12 @@ impl Staging {
         Self { max_bytes, idle: Arc::default() }
     }
 
+    /// Frees the idle buffers, and those in flight as they come back.
+    pub fn release(&mut self) {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner).clear();
+        *self = Self::new(self.max_bytes);
+    }
+
     /// Has a buffer come back, mapped, once the GPU has finished with the encoder.
     pub fn recall(&self, encoder: &mut wgpu::CommandEncoder, buffer: &wgpu::Buffer) {
         let (idle, returning) = (Arc::clone(&self.idle), buffer.clone());

@@ -82,6 +82,8 @@ struct UvKeys {
     snap: Option<bool>,
     /// The coordinate to replace. Default u.
     axis: Option<UvAxisKey>,
+    /// Moves the texture this far along the spline. Default 0.
+    offset: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -158,6 +160,7 @@ impl BendKeys {
                 every: keys.every,
                 snap: keys.snap.unwrap_or(false),
                 axis: if matches!(keys.axis, Some(UvAxisKey::V)) { UvAxis::V } else { UvAxis::U },
+                offset: keys.offset.unwrap_or(0.0),
             }),
             ..Bend::default()
         })

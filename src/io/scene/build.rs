@@ -208,7 +208,7 @@ impl Builder {
         self.vertices = self.vertices.saturating_add(self.scene.set.vertex_count(id)?);
         OUTPUT_VERTICES.check(self.vertices)?;
         self.triangles +=
-            self.scene.copies(id)? * (self.scene.set.mesh(mesh)?.data().indices.len() / 3) as u64;
+            self.scene.set.copy_count(id)? * (self.scene.set.mesh(mesh)?.data().indices.len() / 3) as u64;
         OUTPUT_TRIANGLES.check(self.triangles)
     }
 }

@@ -15,10 +15,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::export::{Export, Object, SourcePart};
-use super::gltf::GlbWriter;
-use super::loader::{Loader, extension_of};
-use super::output::Output;
-use super::{Error, Material, ReadOptions, Result, obj, text};
+use super::loader::Loader;
+use super::{Material, ReadOptions, Result, text};
 use crate::{Baked, Baker, BendId, BendSet, MeshId, SplineId};
 
 /// A scene file and the files that it names, read and checked.
@@ -123,15 +121,8 @@ impl Scene {
     /// Bends everything and writes it as `.glb` or `.obj`, with one node or object for each bend.
     /// The file is replaced whole or left as it was, and is never an input.
     pub fn bake_to(&self, path: impl AsRef<Path>, baker: &mut Baker) -> Result<Written> {
-        let path = path.as_ref();
-        let written = match extension_of(path).as_str() {
-            "glb" => self.bake_to_glb(path, baker),
-            "obj" => self.bake_to_obj(path, baker),
-            _ => {
-                Err(Error::unsupported("its extension names no format that can be written; use .glb or .obj"))
-            }
-        };
-        written.map_err(|error| error.in_file(path))
+        let (bends, notes) = self.export()?.write(path.as_ref(), || Ok(baker.bake_set(&self.set)?))?;
+        Ok(Written { bends, notes })
     }
 
     /// Writes a scene file that has just the splines, each as nodes that can be edited.
@@ -141,33 +132,12 @@ impl Scene {
         super::replace_file(path, &self.inputs, |out| export::write(out, &splines))
     }
 
-    fn bake_to_glb(&self, path: &Path, baker: &mut Baker) -> Result<Written> {
-        let export = self.export()?;
-        GlbWriter::check_size(&export)?;
-        let mut output = Output::create(path, &self.inputs)?;
-        let bends = baker.bake_set(&self.set)?;
-        GlbWriter::new(&export, &bends).and_then(|writer| output.fill(|out| writer.write(out)))?;
-        output.commit()?;
-        Ok(Written { bends, notes: Vec::new() })
-    }
-
-    fn bake_to_obj(&self, path: &Path, baker: &mut Baker) -> Result<Written> {
-        let output = Output::create(path, &self.inputs)?;
-        let bends = baker.bake_set(&self.set)?;
-        Ok(Written { notes: obj::write(&self.export()?, &bends, path, output)?, bends })
-    }
-
-    fn copies(&self, bend: BendId) -> Result<u64> {
-        let mesh = self.set.mesh(self.set.mesh_of(bend)?)?;
-        Ok(self.set.vertex_count(bend)? / mesh.data().positions.len() as u64)
-    }
-
     fn export(&self) -> Result<Export<'_>> {
         let object = |bend| {
             let Source { parts, copyright } = &self.sources[&self.set.mesh_of(bend)?];
             Ok(Object {
                 name: self.bend_name(bend).unwrap_or_default(),
-                copies: self.copies(bend)?,
+                copies: self.set.copy_count(bend)?,
                 parts,
                 copyright: copyright.as_deref(),
             })

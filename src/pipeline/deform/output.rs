@@ -6,7 +6,7 @@ use bytemuck::bytes_of;
 use fearless_simd::{f32x8, f64x4, prelude::*};
 
 use super::lengths::UnitLength;
-use crate::layout::{Attribute, VertexLayout};
+use crate::layout::{Attribute, Field, VertexLayout};
 use crate::simd::{LANES, Vec3x8, to_rows, zip_halves, zip_three};
 
 /// The bytes of a position and a normal.
@@ -17,19 +17,25 @@ pub(super) const PLAIN_STRIDE: usize = 24;
 pub(super) struct Offsets {
     pub stride: usize,
     pub position: usize,
-    pub normal: Option<usize>,
-    pub tangent: Option<usize>,
+    pub normal: Option<Field>,
+    pub tangent: Option<Field>,
+    /// There is a normal in f32, straight after the position.
+    has_pairs: bool,
     pub previous: Option<usize>,
 }
 
 impl Offsets {
     pub fn new(layout: &VertexLayout) -> Self {
         let offset = |attribute| layout.offset(attribute).map(|offset| offset as usize);
+        let (position, normal) =
+            (offset(Attribute::Position).unwrap_or_default(), layout.field(Attribute::Normal));
         Self {
             stride: layout.stride() as usize,
-            position: offset(Attribute::Position).unwrap_or_default(),
-            normal: offset(Attribute::Normal),
-            tangent: offset(Attribute::Tangent),
+            position,
+            normal,
+            tangent: layout.field(Attribute::Tangent),
+            has_pairs: normal
+                .is_some_and(|normal| !normal.format.is_packed() && normal.offset as usize == position + 12),
             previous: offset(Attribute::PreviousPosition),
         }
     }
@@ -46,13 +52,13 @@ impl Output<'_> {
     /// Whether a vertex is a position, a normal and nothing else.
     #[inline(always)]
     pub fn is_plain(&self) -> bool {
-        self.offsets.stride == PLAIN_STRIDE && self.offsets.normal == Some(12)
+        self.offsets.stride == PLAIN_STRIDE && self.offsets.has_pairs
     }
 
     /// Whether bending changes only a position, and a normal that follows it.
     #[inline(always)]
     pub fn is_paired(&self) -> bool {
-        self.offsets.normal == Some(self.offsets.position + 12) && self.offsets.tangent.is_none()
+        self.offsets.has_pairs && self.offsets.tangent.is_none()
     }
 
     #[inline(always)]
@@ -79,9 +85,9 @@ impl Output<'_> {
         normal: Vec3x8<S>,
     ) {
         match self.offsets.normal {
-            Some(offset) if offset != self.offsets.position + 12 => {
+            Some(field) if !self.offsets.has_pairs => {
                 self.write_positions(vertices, position);
-                self.scatter::<S, 12>(vertices, offset, [normal.x, normal.y, normal.z, normal.z]);
+                self.write_vectors::<S, 12>(vertices, field, normal.extend(f32x8::splat(normal.x.simd, 1.0)));
             }
             _ => self.pairs().write(vertices, position, normal),
         }
@@ -103,8 +109,31 @@ impl Output<'_> {
         tangent: Vec3x8<S>,
         handedness: f32x8<S>,
     ) {
-        if let Some(offset) = self.offsets.tangent {
-            self.scatter::<S, 16>(vertices, offset, [tangent.x, tangent.y, tangent.z, handedness]);
+        if let Some(field) = self.offsets.tangent {
+            self.write_vectors::<S, 16>(vertices, field, tangent.extend(handedness));
+        }
+    }
+
+    /// Writes normals or tangents, which take `BYTES` unless they are packed.
+    #[inline(always)]
+    fn write_vectors<S: Simd, const BYTES: usize>(
+        &mut self,
+        vertices: &[u16; LANES],
+        field: Field,
+        columns: [f32x8<S>; 4],
+    ) {
+        if field.format.is_packed() {
+            self.write_packed(vertices, field, &columns.map(|column| column.to_array()));
+        } else {
+            self.scatter::<S, BYTES>(vertices, field.offset as usize, columns);
+        }
+    }
+
+    #[inline(never)]
+    fn write_packed(&mut self, vertices: &[u16; LANES], field: Field, columns: &[[f32; LANES]; 4]) {
+        for (lane, &vertex) in vertices.iter().enumerate() {
+            let bytes = &mut self.bytes[usize::from(vertex) * self.offsets.stride..];
+            field.store(columns.map(|column| column[lane]), bytes);
         }
     }
 

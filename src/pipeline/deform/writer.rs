@@ -4,12 +4,13 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use fearless_simd::{Level, dispatch};
+use glam::{Vec3, Vec4};
 
 use super::kernel::Kernel;
 use super::lengths::UnitLength;
 use super::output::{Offsets, Output};
 use crate::bend::BendInputs;
-use crate::layout::{Attribute, VertexLayout};
+use crate::layout::{Attribute, Field, VertexLayout};
 use crate::mesh::{BUNDLE_VERTICES, Mesh};
 use crate::pipeline::batches::{Batch, run};
 use crate::pipeline::records::{Sample, Task};
@@ -26,8 +27,18 @@ pub(crate) enum Write {
     Fresh,
     /// What bending changes. The old positions become the previous ones.
     Moved,
+    /// The same, but the old positions are relative to another origin.
+    MovedOrigin,
     /// Only the previous positions, of a bend that has stopped moving.
     Settled,
+}
+
+impl Write {
+    /// Whether it leaves previous positions that differ from the positions.
+    #[inline]
+    pub fn shows_motion(self) -> bool {
+        matches!(self, Self::Moved | Self::MovedOrigin)
+    }
 }
 
 /// The key of a task whose output is the same vertices of each copy, and whose units are bytes.
@@ -37,6 +48,14 @@ pub(crate) struct VertexRange<B> {
     /// The first starts a bundle. Their size is the task's `copy_size`.
     pub first_vertex: u32,
     pub write: Write,
+    /// For [`Write::MovedOrigin`]: the old origin less the new.
+    pub origin_shift: Vec3,
+}
+
+impl<B> VertexRange<B> {
+    pub fn fresh(bend: B, first_vertex: u32) -> Self {
+        Self { bend, first_vertex, write: Write::Fresh, origin_shift: Vec3::ZERO }
+    }
 }
 
 /// Part of the caller's slice.
@@ -64,6 +83,7 @@ impl Destination for Bytes<'_> {
 pub(crate) struct Writer {
     layout: VertexLayout,
     offsets: Offsets,
+    carried: Vec<Field>,
     unit_length: UnitLength,
     pub threads: Threads,
 }
@@ -78,7 +98,12 @@ struct SampledCopy<'a> {
 
 impl Writer {
     pub fn new(layout: VertexLayout, unit_length: UnitLength) -> Self {
-        Self { offsets: Offsets::new(&layout), layout, unit_length, threads: Threads::default() }
+        let carried = layout.carried().collect();
+        Self { offsets: Offsets::new(&layout), carried, layout, unit_length, threads: Threads::default() }
+    }
+
+    pub fn layout(&self) -> &VertexLayout {
+        &self.layout
     }
 
     pub fn stride(&self) -> usize {
@@ -113,6 +138,8 @@ impl Writer {
     }
 
     fn deform<B>(&self, batch: &Batch<VertexRange<B>>, bytes: &mut Bytes) {
+        let [uv, distance, previous] = [Attribute::Uv(0), Attribute::Distance, Attribute::PreviousPosition]
+            .map(|name| self.layout.field(name));
         for copy in batch.copies {
             let (task, bend) = (batch.tasks[copy.bend], &batch.bends[copy.bend]);
             let (bytes, first_vertex) =
@@ -124,10 +151,18 @@ impl Writer {
                 write: task.key.write,
             };
             self.deform_bundles(&sampled, first_vertex / BUNDLE_VERTICES, bytes);
-            if let Some(offset) = bend.bend.uv.and_then(|_| self.layout.offset(Attribute::Uv(0))) {
-                for (vertex, bytes) in (first_vertex..).zip(bytes.chunks_exact_mut(self.stride())) {
-                    Attribute::Uv(0)
-                        .store(&bend.first_uv(&copy.placement, vertex), &mut bytes[offset as usize..]);
+            if let Some(uv) = uv.filter(|_| bend.bend.uv.is_some()) {
+                self.store_each(uv, first_vertex, bytes, |vertex| bend.first_uv(&copy.placement, vertex));
+            }
+            if let Some(distance) = distance {
+                self.store_each(distance, first_vertex, bytes, |vertex| {
+                    bend.vertex_distance(&copy.placement, vertex)
+                });
+            }
+            if let Some(previous) = previous.filter(|_| task.key.write == Write::MovedOrigin) {
+                for vertex in bytes.chunks_exact_mut(self.stride()) {
+                    let shifted = Vec4::from(previous.load(vertex)) + task.key.origin_shift.extend(0.0);
+                    previous.store(shifted.into(), vertex);
                 }
             }
         }
@@ -154,7 +189,7 @@ impl Writer {
 
     fn deform_bundle(&self, copy: &SampledCopy, number: usize, bytes: &mut [u8]) {
         let SampledCopy { mesh, samples, is_sheared, write } = *copy;
-        if write == Write::Moved {
+        if write.shows_motion() {
             self.keep_positions(bytes);
         }
         let tangents = if self.offsets.tangent.is_some() { mesh.bundle_tangents(number) } else { &[] };
@@ -179,12 +214,24 @@ impl Writer {
         bytes.chunks_exact_mut(stride).for_each(|vertex| vertex.copy_within(position.clone(), previous));
     }
 
-    /// Copies UVs and colours from the mesh.
+    /// Copies UVs, colours and custom attributes from the mesh.
     fn carry_attributes(&self, mesh: &Mesh, first_vertex: usize, bytes: &mut [u8]) {
-        for (attribute, offset) in self.layout.carried() {
-            for (vertex, bytes) in (first_vertex..).zip(bytes.chunks_exact_mut(self.stride())) {
-                attribute.store(&attribute.carried_value(mesh, vertex), &mut bytes[offset as usize..]);
-            }
+        for &field in &self.carried {
+            self.store_each(field, first_vertex, bytes, |vertex| field.attribute.carried_value(mesh, vertex));
+        }
+    }
+
+    /// Writes one field of the vertices in `bytes`, given its value for each vertex of the mesh.
+    #[inline]
+    fn store_each(
+        &self,
+        field: Field,
+        first_vertex: usize,
+        bytes: &mut [u8],
+        value: impl Fn(usize) -> [f32; 4],
+    ) {
+        for (vertex, bytes) in (first_vertex..).zip(bytes.chunks_exact_mut(self.stride())) {
+            field.store(value(vertex), bytes);
         }
     }
 }

@@ -37,7 +37,7 @@ struct Frames<S: Simd> {
 }
 
 impl<S: Simd> Poser<'_, S> {
-    /// Writes the samples, but for their `uv`.
+    /// Writes the samples, but for their `distance`.
     #[inline(always)]
     pub fn write(&self, samples: &mut [Sample; LANES]) {
         let (simd, stretch) = (self.stretch.simd, self.stretch);

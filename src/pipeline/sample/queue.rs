@@ -70,7 +70,7 @@ struct Queue<'a> {
     sample: Column<u32>,
 }
 
-/// Writes the samples of each request, but for their `uv`. The requests are in the order of their samples.
+/// Writes the samples of each request, but for their `distance`. The requests are in the order of their samples.
 pub(super) fn write_samples<'a>(requests: impl Iterator<Item = Request<'a>>, samples: &mut [Sample]) {
     let mut queue = Queue {
         samplers: ArrayVec::new(),

@@ -20,7 +20,7 @@ use crate::spline::{MeasuredSpline, Piece};
 /// would be off by a thousandth of itself, and is left to the reference.
 const MIN_CHORD: f64 = 1e-4;
 
-/// Writes the samples of the copies that are rigid, but for their `uv`. Each copy's first sample holds
+/// Writes the samples of the copies that are rigid, but for their `distance`. Each copy's first sample holds
 /// the spline's pose at its middle.
 pub(super) fn write_rigid_samples(bends: &[MeasuredBend], copies: &[PlacedCopy], samples: &mut [Sample]) {
     let (mut rigid, mut hint) = (copies.iter().filter(|copy| bends[copy.bend].bend.rigid).peekable(), 0);

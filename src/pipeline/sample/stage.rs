@@ -83,12 +83,11 @@ fn request<'a>(
     Request { bend, placement: &copy.placement, padded_fractions: fractions.padded(range), first_sample }
 }
 
-fn needs_finishing(MeasuredBend { bend, mesh, .. }: &MeasuredBend) -> bool {
-    bend.upright || bend.uv.is_some() || mesh.index().rigid_beyond.is_some()
+fn needs_finishing(MeasuredBend { bend, mesh, wants_distances, .. }: &MeasuredBend) -> bool {
+    bend.upright || *wants_distances || mesh.index().rigid_beyond.is_some()
 }
 
-/// Redoes the steep samples of an upright bend, adds those of a rigid overhang, and gives a bend that has
-/// a `DistanceUv` its coordinate.
+/// Redoes the steep samples of an upright bend, adds those of a rigid overhang, and fills in distances.
 #[inline(always)]
 fn finish(request: &Request, samples: &mut [Sample]) {
     let Request { bend, placement, first_sample, .. } = *request;
@@ -102,9 +101,9 @@ fn finish(request: &Request, samples: &mut [Sample]) {
         }
     }
     request.write_rigid_overhang(samples);
-    if bend.bend.uv.is_some() {
+    if bend.wants_distances {
         for (sample, &fraction) in samples.iter_mut().zip(request.fractions()) {
-            sample.uv = bend.distance_uv(placement, fraction);
+            sample.distance = placement.distance_in(bend.mesh, fraction) as f32;
         }
     }
 }

@@ -1,42 +1,60 @@
 //! Thousands of random changes, under limits so tiny that everything has to be split.
 
 use fastrand::Rng;
-use splinebend::{Attribute, VertexLayout};
 
+use super::Pool;
 use super::rig::Rig;
-use crate::support::churn::Churn;
-use crate::support::history::History;
+use crate::support::churn::{self, Churn};
 
 #[test]
 #[ignore = "needs a GPU adapter: run scripts/test"]
 fn the_pool_always_equals_a_fresh_reference() {
-    use Attribute::*;
+    follow_churn(0, false);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn so_does_one_of_packed_vertices() {
+    follow_churn(1, false);
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn so_does_one_that_keeps_to_a_single_buffer() {
+    follow_churn(2, true);
+}
+
+fn follow_churn(layout: usize, is_single: bool) {
     let rig = Rig::with_limits(|limits| {
         limits.max_storage_buffer_binding_size = 4096;
-        limits.max_buffer_size = 1 << 19;
+        limits.max_buffer_size = if is_single { 1 << 22 } else { 1 << 19 };
         limits.max_compute_workgroups_per_dimension = 3;
     });
-    let layout = VertexLayout::packed(&[Tangent, Position, PreviousPosition, Normal, Uv(0)]).unwrap();
-    let (rng, mut churn, mut pool) = (&mut Rng::with_seed(11), Churn::default(), rig.pool(&layout));
-    let mut history = History::default();
+    let (rng, layout) = (&mut Rng::with_seed(11 + layout as u64), &churn::layouts()[layout]);
+    let create = if is_single { Pool::with_single_buffer } else { Pool::new };
+    let (mut churn, mut pool) = (Churn::default(), create(&rig.device, layout.clone()).unwrap());
     for _ in 0..400 {
         (0..rng.u8(0..16)).for_each(|_| churn.change(rng));
-        if rng.u8(0..20) == 0 {
-            pool.update(&churn.set, &mut rig.encoder()).unwrap();
+        let Churn { set, history, .. } = &mut churn;
+        if rng.u8(0..8) == 0 {
+            pool.shrink_to_fit();
+        }
+        if rng.u8(0..30) == 0 {
+            pool.update(set, &mut rig.encoder()).unwrap();
             pool.invalidate();
             history.forget();
         }
-        rig.update(&mut pool, &churn.set);
-        for bend in churn.set.bends() {
-            rig.assert_drawn(&pool, &churn.set, bend, &layout);
-            history.check(&churn.set, bend, &layout, &rig.vertices(&pool, bend));
+        rig.update(&mut pool, set);
+        for bend in set.bends() {
+            if !set.is_paused(bend).unwrap() {
+                rig.assert_triangles(&pool, set, bend);
+            }
+            history.check(set, bend, layout, &rig.vertices(&pool, bend));
         }
-        let mut drawn: Vec<_> = pool.draws().map(|draw| draw.bend()).collect();
-        let mut expected: Vec<_> =
-            churn.set.bends().filter(|&bend| churn.set.vertex_count(bend).unwrap() > 0).collect();
-        drawn.sort();
-        expected.sort();
-        assert_eq!(drawn, expected);
+        let drawn = pool.draws().map(|draw| draw.bend());
+        assert!(drawn.eq(set.bends().filter(|&bend| history.is_drawn(set, bend))));
+        let buffers = Vec::from_iter(pool.draws().map(|draw| (draw.vertex_buffer(), draw.index_buffer())));
+        assert!(!is_single || buffers.windows(2).all(|pair| pair[0] == pair[1]));
     }
-    history.assert_saw_every_case();
+    churn.history.assert_saw_every_case();
 }

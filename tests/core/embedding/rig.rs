@@ -11,6 +11,7 @@ use crate::support::{GPU_TURN, assert_matches_reference};
 pub struct Rig {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub backend: wgpu::Backend,
     _turn: MutexGuard<'static, ()>,
 }
 
@@ -33,7 +34,7 @@ impl Rig {
         change(&mut required_limits);
         let descriptor = wgpu::DeviceDescriptor { required_features, required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
-        Self { device, queue, _turn }
+        Self { device, queue, backend: adapter.get_info().backend, _turn }
     }
 
     pub fn encoder(&self) -> wgpu::CommandEncoder {
@@ -99,6 +100,11 @@ impl Rig {
     #[track_caller]
     pub fn assert_drawn(&self, pool: &Pool, set: &BendSet, bend: BendId, layout: &VertexLayout) {
         assert_matches_reference(set, bend, layout, &self.vertices(pool, bend));
+        self.assert_triangles(pool, set, bend);
+    }
+
+    #[track_caller]
+    pub fn assert_triangles(&self, pool: &Pool, set: &BendSet, bend: BendId) {
         let source = set.mesh(set.mesh_of(bend).unwrap()).unwrap().data();
         let has_copies = set.vertex_count(bend).unwrap() > 0;
         let primitives = (0..source.primitives.len())

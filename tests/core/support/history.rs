@@ -1,58 +1,31 @@
-//! What the previous positions of each bend must be, from what its follower wrote the update before.
+//! What a follower must hold of each bend, from what it wrote before and what has been done to the bend since.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use splinebend::{Attribute, BendId, BendSet, Mesh, VertexLayout};
+use glam::{DVec3, Vec3};
+use splinebend::{Attribute, BendId, BendSet, Mesh, MeshId, VertexLayout};
 
-use super::attribute;
+use super::{assert_matches_reference, attribute};
 
-/// One bend after one update.
+/// One bend, as it was last written.
 struct Written {
-    mesh: Mesh,
-    origin: [f64; 3],
+    mesh: (MeshId, Mesh),
+    origin: DVec3,
     positions: Vec<[f32; 3]>,
 }
 
 #[derive(Default)]
 pub struct History {
     last: HashMap<BendId, Written>,
-    /// How often a bend has moved, kept still, and lost its previous positions to an edit.
-    moves: usize,
-    rests: usize,
-    resets: usize,
+    /// The bends that are to show no motion when they are next written.
+    reset: HashSet<BendId>,
+    /// How often each case has come up.
+    cases: HashMap<&'static str, usize>,
 }
 
 impl History {
-    /// Call it for every bend after every update. A replaced mesh must differ from the old one.
-    #[track_caller]
-    pub fn check(&mut self, set: &BendSet, bend: BendId, layout: &VertexLayout, bytes: &[u8]) {
-        let now = Written {
-            mesh: set.mesh(set.mesh_of(bend).unwrap()).unwrap().clone(),
-            origin: set.bend(bend).unwrap().origin.unwrap_or_default(),
-            positions: attribute(bytes, layout, Attribute::Position),
-        };
-        let continues = |last: &Written| {
-            (last.origin, last.positions.len()) == (now.origin, now.positions.len())
-                && last.mesh.data() == now.mesh.data()
-        };
-        let (expected, case) = match self.last.get(&bend) {
-            None => (&now.positions, "is new"),
-            Some(last) if !continues(last) => {
-                self.resets += 1;
-                (&now.positions, "has another mesh, origin or number of copies")
-            }
-            Some(last) if last.positions == now.positions => {
-                self.rests += 1;
-                (&now.positions, "is still")
-            }
-            Some(last) => {
-                self.moves += 1;
-                (&last.positions, "has moved")
-            }
-        };
-        let previous = attribute::<3>(bytes, layout, Attribute::PreviousPosition);
-        assert!(previous == *expected, "wrong previous positions in a bend that {case}");
-        self.last.insert(bend, now);
+    pub fn note_reset(&mut self, bend: BendId) {
+        self.reset.insert(bend);
     }
 
     /// Call it when the follower is invalidated.
@@ -60,9 +33,70 @@ impl History {
         self.last.clear();
     }
 
+    /// How many vertices a follower must hold of a bend.
+    pub fn vertex_count(&self, set: &BendSet, bend: BendId) -> usize {
+        match set.is_paused(bend).unwrap() {
+            true => self.last.get(&bend).map_or(0, |last| last.positions.len()),
+            false => set.vertex_count(bend).unwrap() as usize,
+        }
+    }
+
+    /// Whether a pool must have draws for a bend. A replaced mesh must differ from the old one.
+    pub fn is_drawn(&self, set: &BendSet, bend: BendId) -> bool {
+        let has_mesh = |Written { mesh: (id, mesh), .. }: &Written| {
+            set.mesh(*id).is_ok_and(|now| now.data() == mesh.data())
+        };
+        self.vertex_count(set, bend) > 0 && (!set.is_paused(bend).unwrap() || has_mesh(&self.last[&bend]))
+    }
+
+    /// Call it for every bend after every update.
+    #[track_caller]
+    pub fn check(&mut self, set: &BendSet, bend: BendId, layout: &VertexLayout, bytes: &[u8]) {
+        let [positions, previous] = [Attribute::Position, Attribute::PreviousPosition]
+            .map(|name| attribute::<3>(bytes, layout, name));
+        if set.is_paused(bend).unwrap() {
+            if !bytes.is_empty() {
+                assert!(
+                    positions == self.last[&bend].positions && previous == positions,
+                    "a paused bend has moved"
+                );
+                *self.cases.entry("is paused").or_default() += 1;
+            }
+            return;
+        }
+        assert_matches_reference(set, bend, layout, bytes);
+        let (mesh, origin) =
+            (set.mesh_of(bend).unwrap(), set.bend(bend).unwrap().origin.unwrap_or_default().into());
+        let now = Written { mesh: (mesh, set.mesh(mesh).unwrap().clone()), origin, positions };
+        let is_same_mesh = |last: &Written| last.mesh.0 == mesh && last.mesh.1.data() == now.mesh.1.data();
+        let (expected, case) = match (self.reset.remove(&bend), self.last.get(&bend)) {
+            (_, None) => (now.positions.clone(), "is new"),
+            (true, _) => (now.positions.clone(), "was reset or resumed"),
+            (_, Some(last)) if !is_same_mesh(last) => (now.positions.clone(), "has another mesh"),
+            (_, Some(last)) if last.positions.len() != now.positions.len() => {
+                (now.positions.clone(), "has other copies")
+            }
+            (_, Some(last)) if last.origin != origin => {
+                let shift = (last.origin - origin).as_vec3();
+                (
+                    last.positions.iter().map(|&at| (Vec3::from(at) + shift).into()).collect(),
+                    "has moved its origin",
+                )
+            }
+            (_, Some(last)) if last.positions == now.positions => (now.positions.clone(), "is still"),
+            (_, Some(last)) => (last.positions.clone(), "has moved"),
+        };
+        assert!(previous == expected, "wrong previous positions in a bend that {case}");
+        *self.cases.entry(case).or_default() += 1;
+        self.last.insert(bend, now);
+    }
+
     #[track_caller]
     pub fn assert_saw_every_case(&self) {
-        let counts = [self.moves, self.rests, self.resets];
-        assert!(counts.iter().all(|&count| count >= 20), "too few moves, rests or resets: {counts:?}");
+        let cases = &self.cases;
+        assert!(
+            cases.len() == 8 && cases.values().all(|&count| count >= 20),
+            "some cases are too rare: {cases:?}"
+        );
     }
 }

@@ -12,8 +12,8 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use glam::{DVec3, Vec3};
 use splinebend::{
-    Attribute, Backend, Baked, Baker, Bend, BendId, BendSet, Mesh, MeshData, Node, Spline, SplineOptions,
-    VertexLayout,
+    Attribute, Backend, Baked, Baker, Bend, BendId, BendSet, Fill, Mesh, MeshData, Node, Spline,
+    SplineOptions, VertexLayout,
 };
 
 /// Makes a test on each back end from each of these functions, which take the back end.
@@ -101,6 +101,23 @@ pub fn scan(rings: u32, sides: u32, length: f32, radius: f32) -> Mesh {
 
 pub fn line(length: f64) -> Spline {
     Spline::new([Node::new([0.0; 3]), Node::new([length, 0.0, 0.0])]).unwrap()
+}
+
+/// A set of straight ropes of these lengths, each tiled by the same tube of 12 vertices and length 1.
+pub fn tiled_ropes(lengths: impl IntoIterator<Item = f64>) -> (BendSet, Vec<BendId>) {
+    let mut set = BendSet::new();
+    let mesh = set.add_mesh(tube(3, 4, 1.0, 0.1));
+    let add = |length| {
+        let spline = set.add_spline(line(length));
+        set.add_bend(mesh, spline, Bend::new(Fill::Repeat { gap: 0.0 })).unwrap()
+    };
+    let bends = lengths.into_iter().map(add).collect();
+    (set, bends)
+}
+
+/// Moves the last of the two nodes that a bend follows.
+pub fn move_end(set: &mut BendSet, bend: BendId, end: [f64; 3]) {
+    set.spline_mut(set.spline_of(bend).unwrap()).unwrap().set_position(1, end).unwrap();
 }
 
 pub fn polyline(points: &[[f64; 3]], options: SplineOptions) -> Spline {

@@ -3,7 +3,8 @@
 use fastrand::Rng;
 use glam::DVec3;
 use splinebend::{
-    Bend, Compat, DistanceUv, Fill, Frame, Mesh, MeshOptions, Node, Scatter, Spline, SplineOptions,
+    Bend, Compat, CustomAttribute, DistanceUv, Fill, Frame, Mesh, MeshOptions, Node, Scatter, Spline,
+    SplineOptions,
 };
 
 use super::{scan, tube, tube_data};
@@ -59,6 +60,8 @@ pub fn small_mesh(rng: &mut Rng) -> Mesh {
     if rng.bool() {
         rng.shuffle(&mut data.positions);
     }
+    let count = data.positions.len();
+    data.custom.push(CustomAttribute::Integers((0..count).map(|_| [(); 4].map(|()| rng.u32(..))).collect()));
     Mesh::new(data).unwrap()
 }
 
@@ -91,7 +94,7 @@ pub fn bend(rng: &mut Rng) -> Bend {
             .with_scatter(Scatter::default().with_turn([1.0; 3])),
         1 => bend.with_upright(true),
         2 => bend.with_slide(between(rng, -9.0, 9.0)),
-        3 => bend.with_uv(DistanceUv::new(2.0)),
+        3 => bend.with_uv(DistanceUv::new(2.0).with_snap(rng.bool()).with_offset(between(rng, -3.0, 3.0))),
         _ => bend,
     };
     let start = between(rng, -3.0, 9.0);

@@ -33,10 +33,18 @@ impl Recency {
 }
 
 /// The slots of a bend's mesh and spline.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Uses {
     pub mesh: u32,
     pub spline: u32,
+}
+
+/// What the caller has said of how followers treat a bend.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Playback {
+    pub is_paused: bool,
+    /// The revision at which its motion was last reset.
+    pub motion_reset: u64,
 }
 
 /// Everything here goes by slot. Adding and removing count as changes of a slot.
@@ -49,9 +57,11 @@ pub(crate) struct Changes {
     bends: Recency,
     /// For each bend.
     uses: Vec<Uses>,
-    /// The bends of each mesh, and of each spline.
+    playback: Vec<Playback>,
+    /// The bends of each mesh, and of each spline. Paused ones are apart, so that moving it visits none.
     pub(super) mesh_users: Lists,
     pub(super) spline_users: Lists,
+    paused_spline_users: Lists,
 }
 
 impl Changes {
@@ -73,16 +83,63 @@ impl Changes {
 
     pub(super) fn add_bend(&mut self, bend: u32, uses: Uses) {
         *entry(&mut self.uses, bend, Uses::default) = uses;
-        self.mesh_users.push(uses.mesh, bend);
-        self.spline_users.push(uses.spline, bend);
-        self.touch_bend(bend);
+        *entry(&mut self.playback, bend, Playback::default) = Playback::default();
+        self.link(bend);
     }
 
     pub(super) fn remove_bend(&mut self, bend: u32) {
+        self.unlink(bend);
+        self.touch_bend(bend);
+    }
+
+    pub(super) fn set_uses(&mut self, bend: u32, uses: Uses) {
+        self.unlink(bend);
+        self.uses[bend as usize] = uses;
+        self.link(bend);
+    }
+
+    pub(super) fn set_paused(&mut self, bend: u32, is_paused: bool) {
+        self.unlink(bend);
+        self.playback[bend as usize].is_paused = is_paused;
+        self.link(bend);
+        self.reset_motion(bend);
+    }
+
+    pub(super) fn reset_motion(&mut self, bend: u32) {
+        self.touch_bend(bend);
+        self.playback[bend as usize].motion_reset = self.revision;
+    }
+
+    /// Lists a bend among the users of its mesh and its spline.
+    fn link(&mut self, bend: u32) {
+        let Uses { mesh, spline } = self.uses(bend);
+        self.mesh_users.push(mesh, bend);
+        self.spline_users_like(bend).push(spline, bend);
+        self.touch_bend(bend);
+    }
+
+    fn unlink(&mut self, bend: u32) {
         let Uses { mesh, spline } = self.uses(bend);
         self.mesh_users.remove(mesh, bend);
-        self.spline_users.remove(spline, bend);
-        self.touch_bend(bend);
+        self.spline_users_like(bend).remove(spline, bend);
+    }
+
+    fn spline_users_like(&mut self, bend: u32) -> &mut Lists {
+        if self.playback(bend).is_paused { &mut self.paused_spline_users } else { &mut self.spline_users }
+    }
+
+    /// The bends along a spline, paused or not.
+    pub(super) fn bends_along(&self, spline: u32) -> impl Iterator<Item = u32> + '_ {
+        self.spline_users.iter(spline).chain(self.paused_spline_users.iter(spline))
+    }
+
+    pub(super) fn count_bends_along(&self, spline: u32) -> usize {
+        self.spline_users.len(spline) + self.paused_spline_users.len(spline)
+    }
+
+    #[inline]
+    pub(super) fn playback(&self, bend: u32) -> Playback {
+        self.playback[bend as usize]
     }
 
     pub fn revision(&self) -> u64 {

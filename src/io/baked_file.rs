@@ -1,0 +1,162 @@
+//! Writing baked results to a mesh file, with no scene.
+
+use std::path::{Path, PathBuf};
+
+use super::export::{Export, Object, SourcePart};
+use super::mesh_file::MeshFile;
+use super::model::{MAX_UV_SETS, Part};
+use super::{Error, Material, Result};
+use crate::{Baked, MeshData};
+
+/// Baked results on their way to one `.glb` or `.obj` file.
+///
+/// ```no_run
+/// use splinebend::io::{BakedFile, MeshFile, ReadOptions};
+/// use splinebend::{Bend, Mesh, Node, Spline, bake};
+///
+/// let source = MeshFile::read("hose.glb", ReadOptions::default())?;
+/// let spline = Spline::new([[0.0, 0.0, 0.0], [2.0, 1.0, 0.0], [4.0, 0.0, 1.0]].map(Node::new))?;
+/// let baked = bake(&Mesh::new(source.data().clone())?, &spline, Bend::default())?;
+///
+/// let mut file = BakedFile::new();
+/// file.add("hose", baked, Some(&source))?;
+/// file.write("bent.glb")?;
+/// # Ok::<(), splinebend::io::Error>(())
+/// ```
+#[derive(Debug, Default)]
+pub struct BakedFile {
+    objects: Vec<Added>,
+    /// One for each object.
+    baked: Vec<Baked>,
+    materials: Vec<Material>,
+    inputs: Vec<PathBuf>,
+}
+
+#[derive(Debug)]
+struct Added {
+    name: String,
+    parts: Vec<SourcePart>,
+    copyright: Option<String>,
+}
+
+impl BakedFile {
+    /// A file with nothing in it yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a result as a node or object of its own.
+    ///
+    /// `source` is the file that its mesh came from, sliced or not. That gives it its materials, textures,
+    /// names of parts and copyright, and is never overwritten. Without one it has no materials.
+    pub fn add(&mut self, name: impl Into<String>, baked: Baked, source: Option<&MeshFile>) -> Result<()> {
+        let name = name.into();
+        let parts =
+            self.parts_of(&baked, source).map_err(|error| error.in_item(format!("object {name:?}")))?;
+        let copyright = source.and_then(|source| source.model.labels.copyright.clone());
+        self.inputs.extend_from_slice(source.map_or(&[], MeshFile::inputs));
+        self.objects.push(Added { name, parts, copyright });
+        self.baked.push(baked);
+        Ok(())
+    }
+
+    /// Writes it in the format of the path's extension. The file is replaced whole or left as it was.
+    /// Returns notes on what the format has no place for.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
+        let objects =
+            self.objects.iter().zip(&self.baked).map(|(Added { name, parts, copyright }, baked)| Object {
+                name,
+                copies: baked.copies as u64,
+                parts,
+                copyright: copyright.as_deref(),
+            });
+        let export = Export { objects: objects.collect(), materials: &self.materials, inputs: &self.inputs };
+        let (_, mut notes) = export.write(path.as_ref(), || Ok(&self.baked))?;
+        if self.baked.iter().any(|baked| !baked.mesh().data().custom.is_empty()) {
+            notes.push(format!("{}: custom attributes are not written", path.as_ref().display()));
+        }
+        Ok(notes)
+    }
+
+    fn parts_of(&mut self, baked: &Baked, source: Option<&MeshFile>) -> Result<Vec<SourcePart>> {
+        check_vertices(baked)?;
+        let data = baked.mesh().data();
+        let mut parts = SourcePart::all_of(data, &labels(baked, source));
+        for part in &mut parts {
+            part.material = match source.zip(part.material) {
+                Some((source, index)) => Some(self.add_material(source, index, part.label.uv_sets)?),
+                None => None,
+            };
+        }
+        Ok(parts)
+    }
+
+    /// Returns the index here of one of a source's materials, for a part with this many UV sets.
+    fn add_material(&mut self, source: &MeshFile, index: usize, uv_sets: usize) -> Result<usize> {
+        let material =
+            source.materials().get(index).filter(|material| material.uv_sets().min(MAX_UV_SETS) <= uv_sets);
+        let material = material.ok_or_else(|| {
+            Error::invalid(format!(
+                "its source has no material {index} that suits its UV sets; give the file that its mesh came from"
+            ))
+        })?;
+        Ok(self.materials.iter().position(|known| known == material).unwrap_or_else(|| {
+            self.materials.push(material.clone());
+            self.materials.len() - 1
+        }))
+    }
+}
+
+/// A result's fields are public, so they may have been changed since the bake.
+fn check_vertices(baked: &Baked) -> Result<()> {
+    let (source, uv_count) = (baked.mesh().data(), baked.uvs.len());
+    let count = baked.copies.saturating_mul(source.positions.len());
+    let tangent_count = if source.tangents.is_empty() { 0 } else { count };
+    let has_counts =
+        [baked.positions.len(), baked.normals.len(), baked.tangents.len()] == [count, count, tangent_count];
+    let numbers = [
+        baked.positions.as_flattened(),
+        baked.normals.as_flattened(),
+        baked.tangents.as_flattened(),
+        baked.uvs.as_flattened(),
+    ];
+    let is_finite = numbers.iter().copied().flatten().all(|x| x.is_finite())
+        && baked.origin.iter().all(|x| x.is_finite());
+    if has_counts && [0, count].contains(&uv_count) && is_finite {
+        return Ok(());
+    }
+    Err(Error::invalid("its attributes are not one finite value for each vertex of each copy; bake it again"))
+}
+
+/// One for each primitive. A part has all of its mesh's attributes, but for those that in its file only other
+/// parts had, and which it holds as padding.
+fn labels(baked: &Baked, source: Option<&MeshFile>) -> Vec<Part> {
+    let data = baked.mesh().data();
+    let has_distance_uv = !baked.uvs.is_empty();
+    let uv_sets = (0..).take_while(|&set| has_uv_set(data, set) || (set == 0 && has_distance_uv)).count();
+    let whole = Part {
+        name: None,
+        has_tangents: !data.tangents.is_empty(),
+        has_colors: !data.colors.is_empty(),
+        uv_sets,
+    };
+    let Some(model) =
+        source.map(|source| &source.model).filter(|model| model.labels.parts.len() == data.primitives.len())
+    else {
+        return vec![whole; data.primitives.len()];
+    };
+    let label = |part: &Part| Part {
+        name: part.name.clone(),
+        has_tangents: whole.has_tangents && (part.has_tangents || model.data.tangents.is_empty()),
+        has_colors: whole.has_colors && (part.has_colors || model.data.colors.is_empty()),
+        uv_sets: match part.uv_sets < model.data.uv_sets.len() {
+            true => part.uv_sets.max(has_distance_uv.into()).min(uv_sets),
+            false => uv_sets,
+        },
+    };
+    model.labels.parts.iter().map(label).collect()
+}
+
+fn has_uv_set(data: &MeshData, set: usize) -> bool {
+    data.uv_sets.get(set).is_some_and(|uvs| !uvs.is_empty())
+}
