@@ -3,8 +3,19 @@
 use splinebend::{BendSet, Spline, SplineId};
 
 #[allow(unused_imports, reason = "only an older commit needs it")]
-use crate::older::SetPositions;
+use crate::older::{SetPositions, Steady};
 use crate::scenes::{Scene, Shape};
+
+/// The most that a node with steady frames twists in a frame, in radians.
+const MAX_TWIST: f64 = 0.035;
+
+/// How a follower is run.
+#[derive(Clone, Copy)]
+pub struct Mode {
+    pub is_parallel: bool,
+    /// Each moving spline has steady frames.
+    pub is_steady: bool,
+}
 
 /// Each contender has its own, so that each pays for measuring the splines.
 pub struct Animation {
@@ -16,10 +27,11 @@ pub struct Animation {
     /// One strand's nodes in this frame.
     positions: Vec<[f32; 3]>,
     frame: u32,
+    is_steady: bool,
 }
 
 impl Animation {
-    pub fn new(scene: &Scene) -> Self {
+    pub fn new(scene: &Scene, is_steady: bool) -> Self {
         let (mut set, mut moving, mut rest) = (BendSet::new(), Vec::new(), Vec::new());
         let mesh = set.add_mesh(scene.mesh());
         for (number, nodes) in scene.splines().enumerate() {
@@ -30,7 +42,7 @@ impl Animation {
                 rest.extend(nodes.iter().map(|node| node.position.map(|x| x as f32)));
             }
         }
-        Self { set, shape: scene.shape, moving, rest, positions: Vec::new(), frame: 0 }
+        Self { set, shape: scene.shape, moving, rest, positions: Vec::new(), frame: 0, is_steady }
     }
 
     /// Moves every node of the moving splines, each by a different amount from its neighbours. Roots
@@ -53,6 +65,9 @@ impl Animation {
                 self.positions.clear();
                 self.positions.extend(moved);
                 spline.set_positions(&self.positions).unwrap();
+            }
+            if self.is_steady {
+                spline.steady(MAX_TWIST).unwrap();
             }
         }
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use splinebend::{Backend, Baker, BendId, BendSet, Bounds, CpuBender, Result};
 
-use crate::animation::Animation;
+use crate::animation::{Animation, Mode};
 use crate::scenes::Scene;
 use crate::turns::{Contender, micros_since};
 
@@ -22,9 +22,9 @@ pub fn copier(scene: &Scene) -> Contender<'static> {
     timed("copy", move || black_box(&mut output).copy_from_slice(black_box(&source)))
 }
 
-pub fn bender(scene: &Scene, column: &'static str, parallel: bool) -> Contender<'static> {
-    let (mut animation, mut bender) = (Animation::new(scene), CpuBender::new(scene.layout()));
-    bender.set_parallel(parallel);
+pub fn bender(scene: &Scene, column: &'static str, mode: Mode) -> Contender<'static> {
+    let (mut animation, mut bender) = (Animation::new(scene, mode.is_steady), CpuBender::new(scene.layout()));
+    bender.set_parallel(mode.is_parallel);
     let (stride, mut end) = (scene.layout().stride() as usize, 0);
     for bend in animation.set.bends() {
         let bytes = end..end + stride * animation.set.vertex_count(bend).unwrap() as usize;
@@ -40,7 +40,7 @@ pub fn bender(scene: &Scene, column: &'static str, parallel: bool) -> Contender<
 
 /// Headless use, on a back end that is already open.
 pub fn baker(scene: &Scene, column: &'static str, backend: Backend) -> Contender<'static> {
-    let (mut animation, mut baker) = (Animation::new(scene), Baker::new(backend).unwrap());
+    let (mut animation, mut baker) = (Animation::new(scene, false), Baker::new(backend).unwrap());
     timed(column, move || {
         animation.advance();
         black_box(baker.bake_set(&animation.set).unwrap());
@@ -53,7 +53,7 @@ pub fn culler(
     column: &'static str,
     bounds: impl Fn(&BendSet, BendId) -> Result<Option<Bounds>> + 'static,
 ) -> Contender<'static> {
-    let mut animation = Animation::new(scene);
+    let mut animation = Animation::new(scene, false);
     Box::new(move |report| {
         animation.advance();
         let start = Instant::now();

@@ -5,7 +5,7 @@ use std::time::Instant;
 use splinebend::wgpu_30::{Pool, open_device, wgpu};
 use wgpu::util::{BufferInitDescriptor, DeviceExt};
 
-use crate::animation::Animation;
+use crate::animation::{Animation, Mode};
 #[allow(unused_imports, reason = "only an older commit needs it")]
 use crate::older::SetParallel;
 use crate::scenes::Scene;
@@ -58,10 +58,10 @@ impl Gpu {
     }
 
     /// Measures the CPU's share of a frame as `column`, and the GPU's as `gpu_submit` and `gpu_kernel`.
-    pub fn bender<'a>(&'a self, scene: &Scene, column: &'static str, parallel: bool) -> Contender<'a> {
+    pub fn bender<'a>(&'a self, scene: &Scene, column: &'static str, mode: Mode) -> Contender<'a> {
         let (mut animation, mut pool) =
-            (Animation::new(scene), Pool::new(&self.device, scene.layout()).unwrap());
-        pool.set_parallel(parallel);
+            (Animation::new(scene, mode.is_steady), Pool::new(&self.device, scene.layout()).unwrap());
+        pool.set_parallel(mode.is_parallel);
         pool.set_timestamp_writes(self.timestamp_writes());
         Box::new(move |report| {
             let start = Instant::now();

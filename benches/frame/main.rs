@@ -14,6 +14,7 @@ mod turns;
 
 use std::collections::BTreeMap;
 
+use animation::Mode;
 use gpu::Gpu;
 #[allow(unused_imports, reason = "only an older commit needs it")]
 use older::LooseBounds;
@@ -21,13 +22,15 @@ use scenes::{SCENES, Scene};
 use splinebend::{Backend, BendSet};
 use turns::{Contender, Medians, Worker};
 
-const COLUMNS: [&str; 13] = [
+const COLUMNS: [&str; 15] = [
     "copy",
     "reference",
     "cpu_one_thread",
     "cpu_all_threads",
+    "cpu_steady",
     "gpu_host_one_thread",
     "gpu_host",
+    "gpu_host_steady",
     "gpu_submit",
     "gpu_kernel",
     "gpu_copy_kernel",
@@ -36,11 +39,13 @@ const COLUMNS: [&str; 13] = [
     "bake_cpu",
     "bake_gpu",
 ];
-const RATIOS: [[&str; 2]; 4] = [
+const RATIOS: [[&str; 2]; 6] = [
     ["cpu_one_thread", "copy"],
     ["gpu_host", "copy"],
     ["gpu_kernel", "gpu_copy_kernel"],
     ["loose_bounds", "gpu_host"],
+    ["cpu_steady", "cpu_one_thread"],
+    ["gpu_host_steady", "gpu_host"],
 ];
 
 /// What was measured on one scene.
@@ -52,13 +57,16 @@ struct Outcome {
 }
 
 fn contender<'a>(column: &'static str, scene: &Scene, gpu: Option<&'a Gpu>) -> Option<Contender<'a>> {
+    let [one_thread, all_threads] = [false, true].map(|is_parallel| Mode { is_parallel, is_steady: false });
     Some(match column {
         "copy" => cpu::copier(scene),
         "reference" => cpu::baker(scene, column, Backend::Reference),
-        "cpu_one_thread" => cpu::bender(scene, column, false),
-        "cpu_all_threads" => cpu::bender(scene, column, true),
-        "gpu_host_one_thread" => gpu?.bender(scene, column, false),
-        "gpu_host" => gpu?.bender(scene, column, true),
+        "cpu_one_thread" => cpu::bender(scene, column, one_thread),
+        "cpu_all_threads" => cpu::bender(scene, column, all_threads),
+        "cpu_steady" => cpu::bender(scene, column, Mode { is_steady: true, ..one_thread }),
+        "gpu_host_one_thread" => gpu?.bender(scene, column, one_thread),
+        "gpu_host" => gpu?.bender(scene, column, all_threads),
+        "gpu_host_steady" => gpu?.bender(scene, column, Mode { is_steady: true, ..all_threads }),
         "gpu_copy_kernel" => gpu?.copier(scene),
         "bounds" => cpu::culler(scene, column, BendSet::bounds),
         "loose_bounds" => cpu::culler(scene, column, BendSet::loose_bounds),

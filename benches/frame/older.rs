@@ -17,6 +17,14 @@ impl SetPositions for Spline {
     }
 }
 
+pub trait Steady {
+    fn steady(&mut self, _: f64) -> Result<()> {
+        Ok(())
+    }
+}
+
+impl Steady for Spline {}
+
 pub trait LooseBounds {
     fn loose_bounds(&self, bend: BendId) -> Result<Option<Bounds>>;
 }

@@ -1,123 +1,77 @@
-//! 150 roots that bend every frame, with no readback.
+//! Fifty plants of three roots each, which grow, sway and draw back, with no readback.
 //!
 //! `cargo run --release --example roots` opens a window; add `-- frame.png` to write one frame.
 
-#[path = "../common/mod.rs"]
-mod common;
-mod garden;
-mod renderer;
+#[path = "../viewer/mod.rs"]
+mod viewer;
 
-use std::sync::Arc;
-use std::time::Instant;
+use std::f64::consts::TAU;
 
-use garden::Garden;
-use renderer::Renderer;
-use splinebend::wgpu_30::{open_device, wgpu};
-use winit::event::WindowEvent;
-use winit::event_loop::{ActiveEventLoop, EventLoop};
-use winit::window::{Window, WindowId};
+use glam::{DVec3, Vec3};
+use splinebend::{Bend, BendSet, Mesh, Node, Profile, Result, Spline, SplineId};
+use viewer::{Animation, Look};
 
-type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
+const PLANTS: u32 = 50;
+const NODES: usize = 6;
 
-struct Screen {
-    window: Arc<Window>,
-    surface: wgpu::Surface<'static>,
-    configuration: wgpu::SurfaceConfiguration,
-    renderer: Renderer,
+struct Garden {
+    set: BendSet,
+    roots: Vec<SplineId>,
 }
 
-impl Screen {
-    fn open(event_loop: &ActiveEventLoop) -> Result<Self> {
-        let window =
-            Arc::new(event_loop.create_window(Window::default_attributes().with_title("splinebend roots"))?);
-        let display = Box::new(event_loop.owned_display_handle());
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
-        let surface = instance.create_surface(window.clone())?;
-        let options =
-            wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options))?;
-        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
-        let configuration = surface.get_default_config(&adapter, 0, 0).ok_or("the adapter cannot present")?;
-        let renderer = Renderer::new(device, queue, configuration.format)?;
-        Ok(Self { window, surface, configuration, renderer })
-    }
-
-    fn draw(&mut self, garden: &Garden) -> Result<()> {
-        let size = self.window.inner_size();
-        let (width, height) = (size.width.max(1), size.height.max(1));
-        if (width, height) != (self.configuration.width, self.configuration.height) {
-            (self.configuration.width, self.configuration.height) = (width, height);
-            self.surface.configure(&self.renderer.device, &self.configuration);
+impl Garden {
+    fn new() -> Result<Self> {
+        let mut set = BendSet::new();
+        let mesh = set.add_mesh(Mesh::new(Profile::tube(1.0, 14)?.extrude()?)?.sliced(39)?);
+        let mut roots = Vec::new();
+        for _ in 0..3 * PLANTS {
+            // A root starts with no length at all.
+            let spline = set.add_spline(Spline::new([Node::new([0.0; 3]); NODES])?);
+            set.add_bend(mesh, spline, Bend::default())?;
+            roots.push(spline);
         }
-        match self.surface.get_current_texture() {
-            wgpu::CurrentSurfaceTexture::Success(frame) | wgpu::CurrentSurfaceTexture::Suboptimal(frame) => {
-                self.renderer.draw(&garden.set, &frame.texture)?;
-                self.renderer.queue.present(frame);
+        Ok(Self { set, roots })
+    }
+}
+
+impl Animation for Garden {
+    const LOOK: Look = Look { eye: Vec3::new(0.0, 9.0, 13.5), target: Vec3::Z, radius: 10.0, paint };
+
+    fn at(&mut self, seconds: f64) -> Result<&BendSet> {
+        for (number, &root) in (0..).zip(&self.roots) {
+            let plant = f64::from(number / 3);
+            // Plants stand as the seeds of a sunflower do.
+            let ground = around(2.4 * plant) * 0.95 * (plant + 0.3).sqrt();
+            let growth = 0.5 - 0.5 * (0.6 * seconds * (1.0 + plant / 100.0)).cos();
+            let spline = self.set.spline_mut(root)?;
+            for node in 0..NODES {
+                let along = node as f64 / (NODES - 1) as f64;
+                let (reach, sway) = (along * growth, 0.4 * (1.3 * seconds + plant).sin());
+                let angle = plant + f64::from(number % 3) * TAU / 3.0 + reach * (5.0 + sway);
+                let radius = 0.22 - 0.35 * reach + 0.75 * reach * reach;
+                let position = ground + around(angle) * radius + DVec3::Y * (2.4 * reach - 0.1);
+                spline.set_node(
+                    node,
+                    Node::new(position).with_scale([0.14 * growth.sqrt() * (1.0 - along); 2]),
+                )?;
             }
-            // The next frame configures the surface again.
-            _ => self.configuration.width = 0,
         }
-        self.window.request_redraw();
-        Ok(())
+        Ok(&self.set)
     }
 }
 
-struct App {
-    garden: Garden,
-    start: Instant,
-    screen: Option<Screen>,
+fn around(angle: f64) -> DVec3 {
+    DVec3::new(angle.cos(), 0.0, angle.sin())
 }
 
-impl winit::application::ApplicationHandler for App {
-    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        self.screen = Some(Screen::open(event_loop).expect("a window with a GPU"));
-    }
-
-    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        match (event, &mut self.screen) {
-            (WindowEvent::CloseRequested, _) => event_loop.exit(),
-            (WindowEvent::RedrawRequested, Some(screen)) => {
-                self.garden.animate(self.start.elapsed().as_secs_f64()).expect("finite nodes");
-                screen.draw(&self.garden).expect("a frame");
-            }
-            _ => {}
-        }
-    }
+/// From brown at the foot to green at the tip.
+fn paint([along, _]: [f32; 2]) -> [u8; 3] {
+    Vec3::new(149.0, 105.0, 69.0)
+        .lerp(Vec3::new(179.0, 203.0, 108.0), along)
+        .to_array()
+        .map(|level| level as u8)
 }
 
-fn write_frame(mut garden: Garden, path: &str) -> Result<()> {
-    let (width, height, format) = (1280, 720, wgpu::TextureFormat::Rgba8UnormSrgb);
-    let (device, queue) = open_device()?;
-    let frame = renderer::texture(&device, [width, height], format, 1, wgpu::TextureUsages::COPY_SRC);
-    garden.animate(3.5)?;
-    Renderer::new(device.clone(), queue.clone(), format)?.draw(&garden.set, frame.texture())?;
-
-    let (size, usage) =
-        (u64::from(4 * width * height), wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST);
-    let buffer = &device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage,
-        mapped_at_creation: false,
-    });
-    let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * width), ..Default::default() };
-    let mut encoder = device.create_command_encoder(&Default::default());
-    encoder.copy_texture_to_buffer(
-        frame.texture().as_image_copy(),
-        wgpu::TexelCopyBufferInfo { buffer, layout },
-        frame.texture().size(),
-    );
-    encoder.map_buffer_on_submit(buffer, wgpu::MapMode::Read, .., drop);
-    queue.submit([encoder.finish()]);
-    device.poll(wgpu::PollType::wait_indefinitely())?;
-    Ok(image::save_buffer(path, &buffer.get_mapped_range(..)?, width, height, image::ColorType::Rgba8)?)
-}
-
-fn main() -> Result<()> {
-    let garden = Garden::new()?;
-    match std::env::args().nth(1) {
-        Some(path) => write_frame(garden, &path),
-        None => Ok(EventLoop::new()?.run_app(&mut App { garden, start: Instant::now(), screen: None })?),
-    }
+fn main() -> viewer::Result<()> {
+    viewer::run(Garden::new()?)
 }

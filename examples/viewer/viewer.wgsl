@@ -7,12 +7,17 @@ struct View {
 @group(0) @binding(0) var<uniform> view: View;
 @group(1) @binding(0) var shadows: texture_depth_2d;
 @group(1) @binding(1) var shadow_sampler: sampler_comparison;
+@group(1) @binding(2) var paint: texture_2d<f32>;
+@group(1) @binding(3) var paint_sampler: sampler;
+
+const GROUND_COLOR = vec3f(0.5, 0.46, 0.38);
 
 struct Surface {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
     @location(1) normal: vec3f,
-    @location(2) color: vec3f,
+    @location(2) @interpolate(perspective, centroid) uv: vec2f,
+    @location(3) is_ground: f32,
 }
 
 @vertex
@@ -21,15 +26,14 @@ fn shadow(@location(0) position: vec3f) -> @builtin(position) vec4f {
 }
 
 @vertex
-fn root(@location(0) position: vec3f, @location(1) normal: vec3f) -> Surface {
-    let color = mix(vec3f(0.3, 0.14, 0.06), vec3f(0.45, 0.6, 0.15), saturate(position.y / 2.2));
-    return Surface(view.camera * vec4f(position, 1), position, normal, color);
+fn mesh(@location(0) position: vec3f, @location(1) packed_normal: vec3f, @location(2) uv: vec2f) -> Surface {
+    return Surface(view.camera * vec4f(position, 1), position, 2 * packed_normal - 1, uv, 0);
 }
 
 @vertex
 fn ground(@builtin(vertex_index) corner: u32) -> Surface {
     let position = array(vec3f(-90, 0, -50), vec3f(0, 0, 100), vec3f(90, 0, -50))[corner];
-    return Surface(view.camera * vec4f(position, 1), position, vec3f(0, 1, 0), vec3f(0.5, 0.46, 0.38));
+    return Surface(view.camera * vec4f(position, 1), position, vec3f(0, 1, 0), vec2f(), 1);
 }
 
 @fragment
@@ -38,5 +42,6 @@ fn shade(surface: Surface) -> @location(0) vec4f {
     let from_sun = view.sun * vec4f(surface.position + 0.03 * normal, 1);
     let unshaded = textureSampleCompareLevel(shadows, shadow_sampler, from_sun.xy * vec2f(0.5, -0.5) + 0.5, saturate(from_sun.z));
     let light = 0.3 + 0.1 * normal.y + 0.9 * unshaded * saturate(dot(normal, view.to_sun.xyz));
-    return vec4f(surface.color * light, 1);
+    let color = mix(textureSample(paint, paint_sampler, surface.uv).rgb, GROUND_COLOR, surface.is_ground);
+    return vec4f(color * light, 1);
 }

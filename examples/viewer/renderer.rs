@@ -1,16 +1,21 @@
-//! A small renderer with a shadow pass. Both its passes draw the buffer that the pool wrote.
+//! A small renderer with a shadow pass. Each pass is one multi-draw of the buffer that the pool wrote.
 
 use glam::{Mat4, Vec3};
-use splinebend::wgpu_30::{Pool, wgpu};
-use splinebend::{BendSet, Result, VertexLayout};
+use splinebend::wgpu_30::{MultiDraw, Pool, wgpu};
+use splinebend::{Attribute, BendSet, Result, VertexFormat, VertexLayout};
+
+use super::Look;
 
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
+const PAINT_TEXELS: u32 = 1024;
 
 pub struct Renderer {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    look: Look,
     pool: Pool,
+    draws: MultiDraw,
     view: wgpu::Buffer,
     shadows: wgpu::TextureView,
     shadow_pass: (wgpu::RenderPipeline, wgpu::BindGroup),
@@ -20,9 +25,19 @@ pub struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(device: wgpu::Device, queue: wgpu::Queue, format: wgpu::TextureFormat) -> Result<Self> {
-        let pool = Pool::new(&device, VertexLayout::default())?;
-        let module = device.create_shader_module(wgpu::include_wgsl!("roots.wgsl"));
+    pub fn new(
+        device: wgpu::Device,
+        queue: wgpu::Queue,
+        format: wgpu::TextureFormat,
+        look: Look,
+    ) -> Result<Self> {
+        let layout = VertexLayout::packed_with_formats(&[
+            (Attribute::Position, VertexFormat::Float32x3),
+            (Attribute::Normal, VertexFormat::Unorm10_10_10_2),
+            (Attribute::Uv(0), VertexFormat::Unorm16x2),
+        ])?;
+        let (pool, draws) = (Pool::with_single_buffer(&device, layout)?, MultiDraw::new(&device));
+        let module = device.create_shader_module(wgpu::include_wgsl!("viewer.wgsl"));
         let (bent, targets) = ([Some(pool.vertex_buffer_layout())], [Some(format.into())]);
         let pipeline = |entry_point, buffers, is_lit: bool| {
             let (module, compilation_options) = (&module, wgpu::PipelineCompilationOptions::default);
@@ -72,6 +87,7 @@ impl Renderer {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
+        let (paint, paint_sampler) = paint(&device, &queue, look);
         let bind = |pipeline: &wgpu::RenderPipeline, group, resources: &[wgpu::BindingResource]| {
             let entries: Vec<_> = (0..)
                 .zip(resources)
@@ -85,18 +101,33 @@ impl Renderer {
         };
         let shadow = pipeline("shadow", &bent, false);
         let shadow_pass = (shadow.clone(), bind(&shadow, 0, &[view.as_entire_binding()]));
-        let color_passes = [pipeline("ground", &[], true), pipeline("root", &bent, true)].map(|pipeline| {
-            let lighting =
-                [wgpu::BindingResource::TextureView(&shadows), wgpu::BindingResource::Sampler(&sampler)];
+        let color_passes = [pipeline("ground", &[], true), pipeline("mesh", &bent, true)].map(|pipeline| {
+            let lighting = [
+                wgpu::BindingResource::TextureView(&shadows),
+                wgpu::BindingResource::Sampler(&sampler),
+                wgpu::BindingResource::TextureView(&paint),
+                wgpu::BindingResource::Sampler(&paint_sampler),
+            ];
             let groups = [bind(&pipeline, 0, &[view.as_entire_binding()]), bind(&pipeline, 1, &lighting)];
             (pipeline, groups)
         });
-        Ok(Self { device, queue, pool, view, shadows, shadow_pass, color_passes, attachments: None })
+        Ok(Self {
+            device,
+            queue,
+            look,
+            pool,
+            draws,
+            view,
+            shadows,
+            shadow_pass,
+            color_passes,
+            attachments: None,
+        })
     }
 
     pub fn draw(&mut self, set: &BendSet, frame: &wgpu::Texture) -> Result<()> {
         let size = [frame.width(), frame.height()];
-        self.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view(size)));
+        self.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view(self.look, size)));
         self.attachments.take_if(|[color, _]| color.texture().size() != frame.size());
         let [color, depth] = &*self.attachments.get_or_insert_with(|| {
             [frame.format(), DEPTH]
@@ -105,11 +136,12 @@ impl Renderer {
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
         self.pool.update(set, &mut encoder)?;
+        self.draws.update(self.pool.draws().map(|draw| (draw, 0..1)), &mut encoder)?;
 
         let mut pass = begin_pass(&mut encoder, &[], &self.shadows);
         pass.set_pipeline(&self.shadow_pass.0);
         pass.set_bind_group(0, &self.shadow_pass.1, &[]);
-        self.pool.draws().for_each(|draw| draw.record(&mut pass, 0..1));
+        self.draws.record(&mut pass);
         drop(pass);
 
         let ops =
@@ -122,11 +154,11 @@ impl Renderer {
             ops,
         };
         let mut pass = begin_pass(&mut encoder, &[Some(color)], depth);
-        let [ground, roots] = &self.color_passes;
+        let [ground, meshes] = &self.color_passes;
         set_pipeline(&mut pass, ground);
         pass.draw(0..3, 0..1);
-        set_pipeline(&mut pass, roots);
-        self.pool.draws().for_each(|draw| draw.record(&mut pass, 0..1));
+        set_pipeline(&mut pass, meshes);
+        self.draws.record(&mut pass);
         drop(pass);
 
         self.queue.submit([encoder.finish()]);
@@ -135,14 +167,40 @@ impl Renderer {
 }
 
 /// `View` in the shader.
-fn view([width, height]: [u32; 2]) -> Vec<f32> {
+fn view(Look { eye, target, radius, .. }: Look, [width, height]: [u32; 2]) -> Vec<f32> {
     use glam::camera::rh::{proj::directx, view::look_at_mat4};
     let to_sun = Vec3::new(-0.6, 0.8, 0.35).normalize();
     let camera: Mat4 = directx::perspective(0.7, width as f32 / height as f32, 0.5, 200.0)
-        * look_at_mat4(Vec3::new(0.0, 9.0, 13.5), Vec3::Z, Vec3::Y);
-    let sun = directx::orthographic(-9.0, 9.0, -9.0, 9.0, 0.0, 30.0)
-        * look_at_mat4(to_sun * 15.0, Vec3::ZERO, Vec3::Y);
+        * look_at_mat4(eye, target, Vec3::Y);
+    let sun = directx::orthographic(-radius, radius, -radius, radius, 0.0, 4.0 * radius)
+        * look_at_mat4(target + to_sun * 2.0 * radius, target, Vec3::Y);
     [&camera.to_cols_array()[..], &sun.to_cols_array(), &to_sun.extend(0.0).to_array()].concat()
+}
+
+fn paint(device: &wgpu::Device, queue: &wgpu::Queue, look: Look) -> (wgpu::TextureView, wgpu::Sampler) {
+    let texel = |index: u32| {
+        let uv =
+            [index % PAINT_TEXELS, index / PAINT_TEXELS].map(|at| (at as f32 + 0.5) / PAINT_TEXELS as f32);
+        let [red, green, blue] = (look.paint)(uv);
+        [red, green, blue, u8::MAX]
+    };
+    let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+    let view = texture(device, [PAINT_TEXELS; 2], wgpu::TextureFormat::Rgba8UnormSrgb, 1, usage);
+    queue.write_texture(
+        view.texture().as_image_copy(),
+        &Vec::from_iter((0..PAINT_TEXELS * PAINT_TEXELS).flat_map(texel)),
+        wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * PAINT_TEXELS), ..Default::default() },
+        view.texture().size(),
+    );
+    let filter = wgpu::FilterMode::Linear;
+    (
+        view,
+        device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            ..Default::default()
+        }),
+    )
 }
 
 pub fn texture(
