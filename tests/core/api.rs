@@ -44,8 +44,10 @@ assert_types!(PlainCopy: Backend, Batch, Deviation, Worst);
 assert_types!(Plain: Mesh, MeshData, Primitive, Profile, Spline, Tiling);
 assert_types!(Plain: Baked, BendSet, CpuBender, Error, VertexLayout);
 assert_types!(Shareable: Baker);
+assert_types!(PlainCopy: Hit, VertexFormat);
+assert_types!(Plain: CustomAttribute);
 
-assert_value!(Plain: |set: &BendSet| set.bends());
+assert_value!(Plain: |set: &BendSet| (set.bends(), set.meshes(), set.splines()));
 assert_value!(ExactSizeIterator<Item = BendId>: |set: &BendSet| set.bends());
 assert_value!(Plain: |bend: &Bend, mesh: &Mesh, spline: &Spline| bend.transforms(mesh, spline).unwrap());
 
@@ -65,14 +67,14 @@ mod files {
     use super::{Plain, PlainCopy};
 
     assert_types!(PlainCopy: ReadOptions, Texture, Wrap);
-    assert_types!(Plain: Error, ErrorKind, Material, Scene, Written);
+    assert_types!(Plain: BakedFile, Error, ErrorKind, Material, MeshFile, Scene, Written);
     assert_value!(Plain: |scene: &Scene| scene.splines());
     assert_value!(Plain: |scene: &Scene| scene.notes());
 }
 
 macro_rules! assert_wgpu_module {
     ($module:ident) => {
-        assert_types!(Shareable: $module::Bender, $module::Draw, $module::Pool);
+        assert_types!(Shareable: $module::Bender, $module::Draw, $module::MultiDraw, $module::Pool);
         assert_value!(Shareable: |pool: &$module::Pool| pool.draws());
         assert_value!(Shareable: |pool: &$module::Pool, bend: BendId| pool.draws_of(bend));
     };
