@@ -2,6 +2,7 @@
 
 mod bounds;
 mod chunks;
+mod extent;
 mod loose_bounds;
 mod ray;
 mod sag;

@@ -83,3 +83,21 @@ fn the_loose_bounds_of_a_chunk_are_near_it() {
         assert_near(max, DVec3::X * (start + 10.0) + 0.5, 0.51);
     }
 }
+
+#[test]
+fn a_bend_in_no_set_has_the_same_copies_and_bounds() {
+    for seed in 0..200 {
+        let rng = &mut Rng::with_seed(seed);
+        let (mesh, spline, bend) = (mesh(rng), random::spline(rng), random::bend(rng));
+        let mut set = BendSet::new();
+        let ids = (set.add_mesh(mesh.clone()), set.add_spline(spline.clone()));
+        let id = set.add_bend(ids.0, ids.1, bend).unwrap();
+        assert_eq!(bend.copy_count(&mesh, &spline), set.copy_count(id), "seed {seed}");
+        assert_eq!(bend.bounds(&mesh, &spline), set.bounds(id), "seed {seed}");
+        assert_eq!(bend.loose_bounds(&mesh, &spline), set.loose_bounds(id), "seed {seed}");
+
+        let bad = bend.with_slide(f64::NAN);
+        assert!(bad.copy_count(&mesh, &spline).is_err());
+        assert!(bad.bounds(&mesh, &spline).is_err() && bad.loose_bounds(&mesh, &spline).is_err());
+    }
+}

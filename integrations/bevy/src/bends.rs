@@ -6,23 +6,34 @@ use bevy::camera::primitives::Aabb;
 use bevy::ecs::entity::EntityHashMap;
 use bevy::math::bounding::Aabb3d;
 use bevy::prelude::*;
-use splinebend::Spline;
+use splinebend::{Bend, Spline};
 
 use crate::BentMesh;
 use crate::channels::Channels;
 use crate::error::Cause;
 use crate::output::Shape;
-use crate::registry::{Parts, Registry};
 use crate::source::{Source, Sources};
 
+/// All that the render world needs to draw a bend, but for its spline's shape.
 pub(crate) struct Output {
     pub mesh: Handle<Mesh>,
     pub shape: Shape,
+    pub source: splinebend::Mesh,
+    pub spline: Entity,
+    pub bend: Bend,
+    pub pause_unseen: bool,
+}
+
+/// A bend that has something to draw.
+pub(crate) struct Placed {
+    pub mesh: Handle<Mesh>,
+    pub aabb: Aabb,
+    /// Its [`Output`] is new, or is not what it was.
+    pub is_renewed: bool,
 }
 
 #[derive(Resource)]
 pub(crate) struct Bends {
-    pub registry: Registry,
     pub sources: Sources,
     /// Of the bends that have something to draw.
     pub outputs: EntityHashMap<Output>,
@@ -34,83 +45,65 @@ pub(crate) struct Bends {
 
 impl Bends {
     pub fn new(size_limit: u64) -> Self {
-        Self {
-            registry: default(),
-            sources: default(),
-            outputs: default(),
-            held_sources: default(),
-            size_limit,
-        }
+        Self { sources: default(), outputs: default(), held_sources: default(), size_limit }
     }
 
-    /// Brings a bend up to date, and gives its mesh and bounds if it has anything to draw. On an
-    /// error, call [`Self::hide`].
+    /// Takes up the source that a bend names, prepared as it asks. There is none until the asset has loaded.
+    pub fn hold_source(&mut self, entity: Entity, bent: &BentMesh, assets: &Assets<Mesh>) {
+        match self.sources.get(bent, assets) {
+            Some(source) => self.held_sources.insert(entity, source),
+            None => self.held_sources.remove(&entity),
+        };
+    }
+
+    /// Brings a bend's output up to date, unless it has nothing to draw or is at fault. Then take the old
+    /// one out of `outputs`.
     pub fn place(
         &mut self,
         entity: Entity,
         bent: &BentMesh,
-        spline: Option<&Spline>,
+        spline: &Spline,
         assets: &mut ResMut<Assets<Mesh>>,
-    ) -> Result<Option<(Handle<Mesh>, Aabb)>, Cause> {
-        let source = self.sources.get(bent, assets);
-        match &source {
-            Some(source) => self.held_sources.insert(entity, Arc::clone(source)),
-            None => self.held_sources.remove(&entity),
-        };
-        let spline_entity = bent.spline.unwrap_or(entity);
-        let spline = spline.ok_or(Cause::NoSpline(spline_entity))?;
-        let Some(source) = source else {
-            self.hide(entity);
-            return Ok(None);
-        };
-        let mesh = source.mesh.as_ref().map_err(Cause::clone)?;
-        let parts = Parts { source: source.id, mesh, spline_entity, spline, bend: bent.bend };
-        let id = self.registry.put(entity, parts)?;
-
-        let (set, data) = (self.registry.set(), mesh.data());
-        let copies = set.vertex_count(id)? / data.positions.len() as u64;
-        let shape = Shape { source: source.id, channels: Channels::of(data, &bent.bend), copies };
-        shape.check_size(data, self.size_limit)?;
-        let Some(bounds) = set.bounds(id)? else {
-            self.hide(entity);
-            return Ok(None);
-        };
+    ) -> Result<Option<Placed>, Cause> {
+        let Some(held) = self.held_sources.get(&entity) else { return Ok(None) };
+        let (source, bend) = (held.mesh.as_ref().map_err(Cause::clone)?, bent.bend);
+        let (channels, copies) = (Channels::of(source.data(), &bend), bend.copy_count(source, spline)?);
+        let shape = Shape { source: held.id, channels, copies };
+        shape.check_size(source.data(), self.size_limit)?;
+        let find_bounds = if bent.loose_bounds { Bend::loose_bounds } else { Bend::bounds };
+        let Some(bounds) = find_bounds(&bend, source, spline)? else { return Ok(None) };
         let (min, max) = (Vec3::from(bounds.min), Vec3::from(bounds.max));
+        let aabb = Aabb::from_min_max(min, max);
 
+        let (spline, pause_unseen) = (bent.spline.unwrap_or(entity), bent.pause_unseen);
         let old = self.outputs.get(&entity);
-        let handle = match old.filter(|old| old.shape == shape) {
-            Some(old) => old.mesh.clone(),
-            None => {
-                let mut blank = shape.blank_mesh(data);
-                // Bevy sorts transparent meshes by the centre of this.
-                blank.final_aabb = Some(Aabb3d::from_min_max(min, max));
-                let handle = old.map_or_else(|| assets.reserve_handle(), |old| old.mesh.clone());
-                assets.insert(&handle, blank).expect("a strong handle keeps its id valid");
-                self.outputs.insert(entity, Output { mesh: handle.clone(), shape });
-                handle
-            }
-        };
-        Ok(Some((handle, Aabb::from_min_max(min, max))))
-    }
-
-    /// Lets go of all that drawing a bend takes.
-    pub fn hide(&mut self, entity: Entity) {
-        self.registry.remove(entity);
-        self.outputs.remove(&entity);
+        if let Some(old) = old
+            && (old.shape, old.spline, old.pause_unseen) == (shape, spline, pause_unseen)
+            && old.bend == bend
+        {
+            return Ok(Some(Placed { mesh: old.mesh.clone(), aabb, is_renewed: false }));
+        }
+        let mesh = old.map_or_else(|| assets.reserve_handle(), |old| old.mesh.clone());
+        if old.is_none_or(|old| old.shape != shape) {
+            let mut blank = shape.blank_mesh(source.data());
+            // Bevy sorts transparent meshes by the centre of this.
+            blank.final_aabb = Some(Aabb3d::from_min_max(min, max));
+            assets.insert(&mesh, blank).expect("a strong handle keeps its id valid");
+        }
+        let placed = Placed { mesh: mesh.clone(), aabb, is_renewed: true };
+        self.outputs
+            .insert(entity, Output { mesh, shape, source: source.clone(), spline, bend, pause_unseen });
+        Ok(Some(placed))
     }
 
     /// Forgets a bend, and gives the mesh that it drew.
     pub fn remove(&mut self, entity: Entity) -> Option<Handle<Mesh>> {
         self.held_sources.remove(&entity);
-        self.registry.remove(entity);
         self.outputs.remove(&entity).map(|output| output.mesh)
     }
 
     #[cfg(test)]
     pub fn is_empty(&self) -> bool {
-        self.registry.is_empty()
-            && self.sources.is_empty()
-            && self.outputs.is_empty()
-            && self.held_sources.is_empty()
+        self.sources.is_empty() && self.outputs.is_empty() && self.held_sources.is_empty()
     }
 }

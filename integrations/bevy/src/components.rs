@@ -34,6 +34,11 @@ pub struct BentMesh {
     /// Cuts the source into this many equal slices, to give it edge loops to bend at. Changing this
     /// prepares and uploads the source again.
     pub slices: Option<u32>,
+    /// Takes the `Aabb` from the spline's control points. It is larger, and far quicker for a bend that moves.
+    pub loose_bounds: bool,
+    /// Writes no vertices while no camera or shadow map sees the bend, and catches up in the frame in which
+    /// one does. Leave it off if something else reads them, as ray tracing does.
+    pub pause_unseen: bool,
 }
 
 impl BentMesh {
@@ -45,6 +50,8 @@ impl BentMesh {
             bend: Bend::default(),
             mesh_options: MeshOptions::default(),
             slices: None,
+            loose_bounds: false,
+            pause_unseen: false,
         }
     }
 
@@ -70,5 +77,17 @@ impl BentMesh {
     #[must_use]
     pub fn with_slices(self, slices: u32) -> Self {
         Self { slices: Some(slices), ..self }
+    }
+
+    /// Sets [`loose_bounds`](Self::loose_bounds).
+    #[must_use]
+    pub fn with_loose_bounds(self, loose_bounds: bool) -> Self {
+        Self { loose_bounds, ..self }
+    }
+
+    /// Sets [`pause_unseen`](Self::pause_unseen).
+    #[must_use]
+    pub fn with_pause_unseen(self, pause_unseen: bool) -> Self {
+        Self { pause_unseen, ..self }
     }
 }

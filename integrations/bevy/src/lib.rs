@@ -1,15 +1,16 @@
 #![doc = include_str!("../README.md")]
 
 mod bends;
+mod changes;
 mod channels;
 mod components;
 mod error;
 mod feedback;
 mod output;
 mod plugin;
-mod registry;
 mod render;
 mod source;
+mod steady;
 mod update;
 
 pub use components::{BendSpline, BentMesh};
@@ -17,3 +18,4 @@ pub use error::BendError;
 pub use feedback::BendStats;
 pub use plugin::{SplineBendPlugin, SplineBendSystems};
 pub use splinebend;
+pub use steady::SteadyFrames;

@@ -7,8 +7,10 @@ use bevy::render::{Render, RenderApp, RenderStartup, RenderSystems, init_gpu_res
 
 use crate::BendStats;
 use crate::bends::Bends;
+use crate::changes::Changes;
 use crate::render::{self, Mirror};
-use crate::update::{Changes, update_bends};
+use crate::steady::steady_splines;
+use crate::update::update_bends;
 
 /// Bends each [`BentMesh`](crate::BentMesh). In an app with no renderer it still keeps bounds and
 /// reports errors.
@@ -30,7 +32,9 @@ impl Plugin for SplineBendPlugin {
             .configure_sets(PostUpdate, SplineBendSystems.before(AssetEventSystems))
             .add_systems(
                 PostUpdate,
-                update_bends.in_set(SplineBendSystems).run_if(resource_exists::<Assets<Mesh>>),
+                (steady_splines, update_bends.run_if(resource_exists::<Assets<Mesh>>))
+                    .chain()
+                    .in_set(SplineBendSystems),
             );
     }
 
@@ -43,7 +47,7 @@ impl Plugin for SplineBendPlugin {
             .insert_resource(stats)
             .init_resource::<Mirror>()
             .add_systems(RenderStartup, render::start.before(init_gpu_resource::<MeshAllocator>))
-            .add_systems(ExtractSchedule, render::extract_changes)
+            .add_systems(ExtractSchedule, (render::extract_changes, render::extract_visibility).chain())
             .add_systems(Render, render::write_vertices.in_set(RenderSystems::PrepareResources));
         app.insert_resource(Bends::new(limit));
     }

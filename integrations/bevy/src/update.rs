@@ -4,23 +4,18 @@ use std::any::TypeId;
 
 use bevy::camera::primitives::Aabb;
 use bevy::camera::visibility::{NoAutoAabb, VisibilityClass};
-use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
+use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::ecs::query::{Allow, QueryData};
 use bevy::ecs::system::SystemParam;
 use bevy::platform::collections::HashSet;
 use bevy::prelude::*;
+use splinebend::Spline;
 
-use crate::bends::Bends;
+use crate::bends::{Bends, Placed};
+use crate::changes::Changes;
 use crate::error::Cause;
-use crate::{BendError, BendSpline, BendStats, BentMesh};
-
-/// The entities whose spline or bend was changed or removed in this frame.
-#[derive(Resource, Default)]
-pub(crate) struct Changes {
-    pub splines: EntityHashSet,
-    pub bends: Vec<Entity>,
-}
+use crate::{BendError, BendSpline, BendStats, BentMesh, SteadyFrames};
 
 #[derive(QueryData)]
 #[query_data(mutable)]
@@ -32,11 +27,14 @@ pub(crate) struct BendEntity {
     error: Option<&'static mut BendError>,
 }
 
+type Splines<'w, 's> = Query<'w, 's, (&'static BendSpline, Option<&'static SteadyFrames>), Allow<Disabled>>;
+
 /// Disabled entities are followed too, or they would come back with a stale shape.
 #[derive(SystemParam)]
 pub(crate) struct Inputs<'w, 's> {
     bends: Query<'w, 's, BendEntity, Allow<Disabled>>,
-    splines: Query<'w, 's, (Entity, Ref<'static, BendSpline>), Allow<Disabled>>,
+    splines: Splines<'w, 's>,
+    edited_splines: Query<'w, 's, Entity, (Changed<BendSpline>, Allow<Disabled>)>,
     meshes: Query<'w, 's, &'static Mesh3d, Allow<Disabled>>,
     removed_bends: RemovedComponents<'w, 's, BentMesh>,
     removed_splines: RemovedComponents<'w, 's, BendSpline>,
@@ -52,36 +50,39 @@ pub(crate) fn update_bends(
     mut gpu_failures: Local<EntityHashMap<splinebend::Error>>,
     mut commands: Commands,
 ) {
-    changes.bends.clear();
-    changes.splines.clear();
-    changes.splines.extend(inputs.removed_splines.read());
-    for (entity, spline) in inputs.splines.iter().filter(|(_, spline)| spline.is_changed()) {
-        bends.registry.refresh_spline(entity, &spline);
-        changes.splines.insert(entity);
-    }
+    changes.clear();
+    changes.edited_splines.extend(inputs.removed_splines.read().chain(&inputs.edited_splines));
     let changed_sources = changed_sources(&mut inputs.asset_events, &mut bends);
     let old_failures = std::mem::replace(&mut *gpu_failures, stats.feedback().failures.clone());
 
     for mut item in &mut inputs.bends {
-        let (entity, spline) = (item.entity, item.bent.spline.unwrap_or(item.entity));
+        let (entity, spline_entity) = (item.entity, item.bent.spline.unwrap_or(item.entity));
         let gpu_failure = gpu_failures.get(&entity);
-        if !(item.bent.is_changed()
-            || changes.splines.contains(&spline)
-            || changed_sources.contains(&item.bent.source.id())
-            || gpu_failure != old_failures.get(&entity))
+        if item.bent.is_changed() || changed_sources.contains(&item.bent.source.id()) {
+            bends.hold_source(entity, &item.bent, &assets);
+        } else if !changes.edited_splines.contains(&spline_entity) && gpu_failure == old_failures.get(&entity)
         {
             continue;
         }
-        changes.bends.push(entity);
-        let spline = inputs.splines.get(spline).ok().map(|(_, spline)| &spline.into_inner().0);
-        let (drawn, fault) = match bends.place(entity, &item.bent, spline, &mut assets) {
-            Ok(drawn) => (drawn, gpu_failure.cloned().map(Cause::from)),
-            Err(cause) => {
-                bends.hide(entity);
-                (None, Some(cause))
+        let placed = spline_of(&inputs.splines, spline_entity).and_then(|spline| {
+            let placed = bends.place(entity, &item.bent, spline, &mut assets)?;
+            if placed.is_some() {
+                changes.snapshots.entry(spline_entity).or_insert_with(|| spline.clone());
             }
+            Ok(placed)
+        });
+        let (placed, fault) = match placed {
+            Ok(placed) => (placed, gpu_failure.cloned().map(Cause::from)),
+            Err(cause) => (None, Some(cause)),
         };
-        item.show(drawn, &mut commands);
+        if placed.is_none() {
+            bends.outputs.remove(&entity);
+        }
+        // A bend that the device could not write is tried again at each change.
+        if placed.as_ref().is_none_or(|placed| placed.is_renewed) || gpu_failure.is_some() {
+            changes.bends.push(entity);
+        }
+        item.show(placed, &mut commands);
         item.report(fault, &mut commands);
     }
 
@@ -100,6 +101,14 @@ pub(crate) fn update_bends(
     }
     if !changes.bends.is_empty() {
         bends.sources.forget_unused();
+    }
+}
+
+fn spline_of<'a>(splines: &'a Splines, entity: Entity) -> Result<&'a Spline, Cause> {
+    let (spline, frames) = splines.get(entity).map_err(|_| Cause::NoSpline(entity))?;
+    match frames.and_then(|frames| frames.fault.clone()) {
+        Some(fault) => Err(fault.into()),
+        None => Ok(spline),
     }
 }
 
@@ -137,12 +146,12 @@ fn restore_material(mut entity: EntityWorldMut) {
 }
 
 impl BendEntityItem<'_, '_> {
-    fn show(&mut self, drawn: Option<(Handle<Mesh>, Aabb)>, commands: &mut Commands) {
-        match (drawn, self.mesh, &mut self.aabb) {
-            (Some((mesh, aabb)), Some(old_mesh), Some(old_aabb)) if mesh == old_mesh.0 => {
+    fn show(&mut self, placed: Option<Placed>, commands: &mut Commands) {
+        match (placed, self.mesh, &mut self.aabb) {
+            (Some(Placed { mesh, aabb, .. }), Some(old_mesh), Some(old_aabb)) if mesh == old_mesh.0 => {
                 old_aabb.set_if_neq(aabb);
             }
-            (Some((mesh, aabb)), ..) => {
+            (Some(Placed { mesh, aabb, .. }), ..) => {
                 commands
                     .entity(self.entity)
                     .try_insert((Mesh3d(mesh), aabb, NoAutoAabb))
@@ -173,7 +182,7 @@ impl BendEntityItem<'_, '_> {
 
 #[cfg(test)]
 mod tests {
-    use splinebend::{Bend, Node, Spline};
+    use splinebend::{Bend, Node};
 
     use super::*;
     use crate::SplineBendPlugin;
@@ -185,8 +194,9 @@ mod tests {
         app.add_plugins((MinimalPlugins, AssetPlugin::default(), SplineBendPlugin)).init_asset::<Mesh>();
         let mut frame = |app: &mut App| {
             app.update();
+            let mut changes = std::mem::take(&mut *app.world_mut().resource_mut::<Changes>());
             let bends = app.world().resource::<Bends>();
-            mirror.follow(bends, app.world().resource());
+            mirror.follow(bends, &mut changes).unwrap();
             [bends.is_empty(), mirror.is_empty()]
         };
         let world = app.world_mut();

@@ -3,48 +3,56 @@
 use bevy::ecs::entity::{EntityHashMap, EntityHashSet};
 use bevy::prelude::*;
 
+use super::registry::Registry;
 use crate::bends::Bends;
+use crate::changes::Changes;
 use crate::channels::Channels;
-use crate::registry::Registry;
-use crate::update::Changes;
 
 /// The mesh that a bend fills.
 #[derive(Clone, Copy)]
 pub(super) struct Target {
     pub mesh: AssetId<Mesh>,
     pub channels: Channels,
+    pause_unseen: bool,
 }
 
 #[derive(Resource, Default)]
 pub(crate) struct Mirror {
     pub(super) registry: Registry,
     pub(super) targets: EntityHashMap<Target>,
-    /// The bends that may have changed, moved or gone since vertices were last written.
+    /// The bends that may have come, gone or been given other room since vertices were last written.
     pub(super) marked: EntityHashSet,
+    /// Some bend may have moved or resumed since then.
+    pub(super) has_moved: bool,
 }
 
 impl Mirror {
-    pub fn follow(&mut self, main: &Bends, changes: &Changes) {
-        for &entity in &changes.splines {
-            if let Some(spline) = main.registry.spline(entity) {
-                self.registry.refresh_spline(entity, spline);
-            }
+    /// Fails only on a bend that the main world would have refused.
+    pub fn follow(&mut self, main: &Bends, changes: &mut Changes) -> splinebend::Result<()> {
+        for (entity, spline) in changes.snapshots.drain() {
+            self.registry.put_spline(entity, spline, changes.edited_splines.contains(&entity))?;
+            self.has_moved = true;
         }
         for &entity in &changes.bends {
-            if let Some((parts, output)) = main.registry.parts(entity).zip(main.outputs.get(&entity)) {
-                self.registry.put(entity, parts).expect("the main world's set took the same bend");
-                self.targets
-                    .insert(entity, Target { mesh: output.mesh.id(), channels: output.shape.channels });
-                self.marked.insert(entity);
+            self.marked.insert(entity);
+            if let Some(output) = main.outputs.get(&entity) {
+                self.registry.put_bend(entity, output)?;
+                let (mesh, channels) = (output.mesh.id(), output.shape.channels);
+                self.targets.insert(entity, Target { mesh, channels, pause_unseen: output.pause_unseen });
+            } else {
+                self.registry.remove_bend(entity)?;
+                self.targets.remove(&entity);
             }
         }
-        // Removals come last, so that a source handed from one bend to another stays uploaded.
-        for &entity in changes.bends.iter().filter(|entity| !main.outputs.contains_key(*entity)) {
-            if self.targets.remove(&entity).is_some() {
-                self.registry.remove(entity);
-                self.marked.insert(entity);
-            }
-        }
+        self.registry.drop_unused();
+        Ok(())
+    }
+
+    /// Pauses or resumes a bend, if it asks for that.
+    pub(super) fn note_visibility(&mut self, entity: Entity, is_seen: bool) -> splinebend::Result<()> {
+        let Some(target) = self.targets.get(&entity) else { return Ok(()) };
+        self.has_moved |= target.pause_unseen && is_seen;
+        self.registry.set_paused(entity, target.pause_unseen && !is_seen)
     }
 
     pub(super) fn mark_all(&mut self) {

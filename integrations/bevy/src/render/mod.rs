@@ -1,22 +1,24 @@
 //! The render world's systems.
 
 mod mirror;
+mod registry;
 mod writer;
 
+use bevy::ecs::entity_disabling::Disabled;
+use bevy::ecs::query::Allow;
 use bevy::prelude::*;
-use bevy::render::Extract;
 use bevy::render::mesh::RenderMesh;
 use bevy::render::mesh::allocator::{MeshAllocator, MeshAllocatorSettings};
 use bevy::render::render_asset::ExtractedAssets;
 use bevy::render::render_resource::{BufferUsages, CommandEncoderDescriptor};
 use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::{Extract, MainWorld};
 pub(crate) use mirror::Mirror;
 use splinebend::Stats;
 use writer::Writer;
 
-use crate::BendStats;
-use crate::bends::Bends;
-use crate::update::Changes;
+use crate::changes::Changes;
+use crate::{BendStats, BentMesh};
 
 /// Runs for the first device, and again for each that replaces a lost one.
 pub(crate) fn start(
@@ -33,12 +35,21 @@ pub(crate) fn start(
     commands.insert_resource(Writer::new(device.clone()));
 }
 
-pub(crate) fn extract_changes(
-    bends: Extract<Res<Bends>>,
-    changes: Extract<Res<Changes>>,
-    mut mirror: ResMut<Mirror>,
-) {
-    mirror.follow(&bends, &changes);
+pub(crate) fn extract_changes(mut main: ResMut<MainWorld>, mut mirror: ResMut<Mirror>) -> Result {
+    Ok(main.resource_scope(|main, mut changes: Mut<Changes>| mirror.follow(main.resource(), &mut changes))?)
+}
+
+type Visibilities<'w, 's> =
+    Query<'w, 's, (Entity, Ref<'static, ViewVisibility>), (With<BentMesh>, Allow<Disabled>)>;
+
+/// Bevy has culled this frame by now, so a bend that comes into view is written before it is drawn.
+pub(crate) fn extract_visibility(bends: Extract<Visibilities>, mut mirror: ResMut<Mirror>) -> Result {
+    for (entity, visibility) in &bends {
+        if visibility.is_changed() || mirror.marked.contains(&entity) {
+            mirror.note_visibility(entity, visibility.get())?;
+        }
+    }
+    Ok(())
 }
 
 /// Submits on its own, ahead of the render graph, so that every pass of every view sees the result.
@@ -55,7 +66,7 @@ pub(crate) fn write_vertices(
     if !uploads.added.is_empty() {
         mirror.mark_all();
     }
-    if mirror.marked.is_empty() {
+    if !std::mem::take(&mut mirror.has_moved) && mirror.marked.is_empty() {
         stats.feedback().stats = Stats::default();
         return;
     }

@@ -5,6 +5,7 @@ mod fixtures;
 mod harness;
 mod headless;
 mod lifetime;
+mod motion;
 mod pictures;
 mod slabs;
 mod vertices;

@@ -96,3 +96,31 @@ fn bends_are_drawn_shadowed_and_culled_in_the_space_of_their_own_entity() {
         assert_eq!(count_pixels(&mut app, &image), pixels);
     }
 }
+
+#[test]
+fn an_unseen_bend_is_paused_and_is_right_in_the_frame_of_its_return() {
+    let mut app = Harness::rendering();
+    let image = spawn_stage(&mut app);
+    let red = MeshMaterial3d::<StandardMaterial>(app.world_mut().add_asset(Color::srgb(1.0, 0.0, 0.0)));
+    let tile = BentMesh::new(app.meshes().add(Cuboid::new(1.0, 0.01, 2.0))).with_pause_unseen(true);
+    let entity = app.spawn((line(4.0), tile, red, Transform::from_xyz(-8.0, 5.0, 0.0)));
+    for _ in 0..10 {
+        app.frame();
+    }
+    assert_eq!(count_pixels(&mut app, &image), [8, 8]);
+
+    let out_of_view = Transform::from_xyz(5000.0, 5.0, 0.0);
+    for length in [5.0, 6.0] {
+        app.world_mut().entity_mut(entity).insert(out_of_view);
+        app.move_node(entity, 1, [length, 0.0, 0.0]);
+        assert_eq!(app.frame().bends, 0);
+    }
+    app.world_mut().entity_mut(entity).insert(Transform::from_xyz(-8.0, 5.0, 0.0));
+    assert_eq!(count_pixels(&mut app, &image), [12, 12]);
+
+    app.world_mut().entity_mut(entity).insert(Visibility::Hidden);
+    app.edit(entity).slices = Some(3);
+    assert_eq!(app.frame().bends, 0);
+    app.edit(entity).pause_unseen = false;
+    assert_eq!(app.frame().bends, 1);
+}

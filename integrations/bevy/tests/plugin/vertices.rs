@@ -2,7 +2,7 @@
 
 use bevy::prelude::*;
 use bevy_splinebend::splinebend::{Axis, Bend, DistanceUv, MeshData, MeshOptions, Stats};
-use bevy_splinebend::{BentMesh, SplineBendPlugin};
+use bevy_splinebend::{BendSpline, BentMesh, SplineBendPlugin};
 
 use crate::fixtures::{bevy_mesh, curve, line, painted_tube, reference, repeat, tube};
 use crate::harness::{Harness, windowless_plugins};
@@ -148,4 +148,16 @@ fn the_plugin_can_come_before_the_renderer() {
     let entity = app.spawn((curve(), bent));
     app.frame();
     app.assert_matches_reference(entity, &tube(6));
+}
+
+#[test]
+fn an_edit_after_the_plugin_has_run_waits_for_the_next_frame() {
+    let (mut app, source) = (Harness::rendering(), tube(6));
+    let bent = app.bent(&source).with_bend(repeat());
+    let entity = app.spawn((line(2.5), bent));
+    let lengthen = |mut spline: Single<&mut BendSpline>| spline.set_position(1, [9.5, 0.0, 0.0]).unwrap();
+    app.add_systems(Last, lengthen.run_if(run_once));
+    assert_eq!(app.frame().vertices, 2 * source.positions.len() as u64);
+    app.frame();
+    app.assert_matches_reference(entity, &source);
 }
