@@ -303,6 +303,25 @@ impl Clone for Spline {
             history: self.history().map(|history| Box::new(Mutex::new(history.clone()))),
         }
     }
+
+    /// Reuses this spline's memory, which suits handing a copy to another thread in each frame.
+    fn clone_from(&mut self, source: &Self) {
+        self.nodes.clone_from(&source.nodes);
+        self.options = source.options;
+        self.note(|table| table.edits.note_all_moved());
+        if let Some(fresh) = source.fresh.get() {
+            let mut table = self.take_stale_table();
+            table.copy_from(fresh);
+            self.fresh = table.into();
+        }
+        match source.history() {
+            Some(past) => {
+                let history = self.history.get_or_insert_default();
+                history.get_mut().unwrap_or_else(PoisonError::into_inner).copy_from(&past);
+            }
+            None => self.history = None,
+        }
+    }
 }
 
 impl fmt::Debug for Spline {

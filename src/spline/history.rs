@@ -27,6 +27,12 @@ pub(crate) struct History {
 }
 
 impl History {
+    /// Becomes a copy of another, in the memory that it has.
+    pub(super) fn copy_from(&mut self, Self { nodes, step_due, is_lagging }: &Self) {
+        self.nodes.clone_from(nodes);
+        (self.step_due, self.is_lagging) = (*step_due, *is_lagging);
+    }
+
     pub(super) fn note_insertion(&mut self, node: usize) {
         if let Some(&neighbour) = self.nodes.get(node.saturating_sub(1)) {
             self.nodes.insert(node, NodeHistory { is_borrowed: true, ..neighbour });

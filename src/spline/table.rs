@@ -94,6 +94,16 @@ impl Table {
         }
     }
 
+    /// Becomes a copy of another, in the memory that it has.
+    pub(super) fn copy_from(&mut self, source: &Self) {
+        let Self { curves, subdivided, linked, length, largest_size, edits } = source;
+        self.curves.clone_from(curves);
+        self.subdivided.clone_from(subdivided);
+        self.linked.clone_from(linked);
+        self.edits.0.clone_from(&edits.0);
+        (self.length, self.largest_size) = (*length, *largest_size);
+    }
+
     pub(super) fn note_insertion(&mut self, node: usize) {
         if !self.edits.is_all_stale() {
             self.curves.insert(node.min(self.curves.len()), Curve::default());

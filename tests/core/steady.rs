@@ -356,3 +356,31 @@ fn a_follower_takes_the_same_steps_as_a_query() {
     bender.update(&set, &mut bytes).unwrap();
     assert_matches_reference(&set, bend, &layout, &bytes);
 }
+
+#[test]
+fn a_copy_into_any_old_spline_has_the_same_frames_and_past_and_soon_allocates_nothing() {
+    let rng = &mut Rng::with_seed(1);
+    let mut copy = random::spline(rng);
+    for round in 0..300 {
+        let mut spline = random::spline(rng);
+        for _ in 0..rng.u8(0..3) {
+            spline.set_position(0, random::vector(rng, 5.0)).unwrap();
+            spline.steady(0.1).unwrap();
+        }
+        if rng.bool() {
+            spline.length();
+        }
+        copy.clone_from(&spline);
+        if spline.options().compat.is_none() {
+            assert_eq!(allocation_counter::measure(|| copy.clone_from(&spline)).count_total, 0);
+        }
+        let target = random::vector(rng, 5.0);
+        let frames = [&mut copy, &mut spline].map(|spline| {
+            let before = spline.station_at(1.0).unwrap();
+            spline.set_position(1, target).unwrap();
+            spline.steady(0.1).unwrap();
+            [before, spline.station_at(1.0).unwrap()]
+        });
+        assert_eq!(frames[0], frames[1], "round {round}");
+    }
+}

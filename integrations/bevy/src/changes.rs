@@ -10,8 +10,10 @@ pub(crate) struct Changes {
     pub bends: Vec<Entity>,
     /// The splines that have been edited or removed.
     pub edited_splines: EntityHashSet,
-    /// A copy of each of those that is drawn, and of the spline of each of `bends`. The render world takes
-    /// these. It cannot read the components, since a later edit might not fit the room that a bend was given.
+    /// Those of them that are drawn, and the spline of each of `bends`. Each has a new snapshot.
+    pub handed_over: EntityHashSet,
+    /// The render world cannot read the components, since a later edit might not fit the room that a bend
+    /// was given. It trades its old spline for the snapshot, so the next one needs no allocation.
     pub snapshots: EntityHashMap<Spline>,
 }
 
@@ -19,6 +21,16 @@ impl Changes {
     pub fn clear(&mut self) {
         self.bends.clear();
         self.edited_splines.clear();
-        self.snapshots.clear();
+        self.handed_over.clear();
+    }
+
+    /// Takes a spline's snapshot, once a frame however many bends it has.
+    pub fn hand_over(&mut self, entity: Entity, spline: &Spline) {
+        if self.handed_over.insert(entity) {
+            self.snapshots
+                .entry(entity)
+                .and_modify(|old| old.clone_from(spline))
+                .or_insert_with(|| spline.clone());
+        }
     }
 }

@@ -51,7 +51,11 @@ pub(crate) fn update_bends(
     mut commands: Commands,
 ) {
     changes.clear();
-    changes.edited_splines.extend(inputs.removed_splines.read().chain(&inputs.edited_splines));
+    changes.edited_splines.extend(&inputs.edited_splines);
+    for entity in inputs.removed_splines.read() {
+        changes.edited_splines.insert(entity);
+        changes.snapshots.remove(&entity);
+    }
     let changed_sources = changed_sources(&mut inputs.asset_events, &mut bends);
     let old_failures = std::mem::replace(&mut *gpu_failures, stats.feedback().failures.clone());
 
@@ -67,7 +71,7 @@ pub(crate) fn update_bends(
         let placed = spline_of(&inputs.splines, spline_entity).and_then(|spline| {
             let placed = bends.place(entity, &item.bent, spline, &mut assets)?;
             if placed.is_some() {
-                changes.snapshots.entry(spline_entity).or_insert_with(|| spline.clone());
+                changes.hand_over(spline_entity, spline);
             }
             Ok(placed)
         });
@@ -194,10 +198,11 @@ mod tests {
         app.add_plugins((MinimalPlugins, AssetPlugin::default(), SplineBendPlugin)).init_asset::<Mesh>();
         let mut frame = |app: &mut App| {
             app.update();
-            let mut changes = std::mem::take(&mut *app.world_mut().resource_mut::<Changes>());
-            let bends = app.world().resource::<Bends>();
-            mirror.follow(bends, &mut changes).unwrap();
-            [bends.is_empty(), mirror.is_empty()]
+            app.world_mut().resource_scope(|world, mut changes: Mut<Changes>| {
+                let bends = world.resource::<Bends>();
+                mirror.follow(bends, &mut changes).unwrap();
+                [bends.is_empty(), mirror.is_empty(), changes.snapshots.is_empty()]
+            })
         };
         let world = app.world_mut();
         let line = Spline::new([[0.0; 3], [5.0, 0.0, 0.0]].map(Node::new)).unwrap();
@@ -206,16 +211,21 @@ mod tests {
         let backwards = bent.clone().with_bend(Bend::default().with_end(-1.0)).with_slices(2);
         let bends =
             [bent.clone(), bent.clone().with_slices(0), backwards, bent].map(|bent| world.spawn(bent).id());
-        assert_eq!(frame(&mut app), [false; 2]);
+        assert_eq!(frame(&mut app), [false; 3]);
 
         let mut bent = app.world_mut().get_mut::<BentMesh>(bends[0]).unwrap();
         (bent.spline, bent.slices) = (Some(splines[1]), Some(3));
-        assert_eq!(frame(&mut app), [false; 2]);
+        assert_eq!(frame(&mut app), [false; 3]);
 
         app.world_mut().entity_mut(bends[0]).remove::<BentMesh>();
         for &bend in &bends[1..] {
             app.world_mut().despawn(bend);
         }
-        assert_eq!(frame(&mut app), [true; 2]);
+        assert_eq!(frame(&mut app), [true, true, false]);
+
+        for spline in splines {
+            app.world_mut().despawn(spline);
+        }
+        assert_eq!(frame(&mut app), [true; 3]);
     }
 }

@@ -2,14 +2,16 @@
 //!
 //! The app has no camera, and renders each frame within its update. The plugin's cost is what an update takes
 //! when the ropes move, less what it takes when they are still, so it includes Bevy's work on the new bounds.
+//! The shader's time is left out: on a software adapter, Bevy's own submit would wait for it.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use bevy::app::PluginsState;
 use bevy::prelude::*;
 use bevy::render::pipelined_rendering::PipelinedRenderingPlugin;
 use bevy::render::render_resource::PollType;
 use bevy::render::renderer::{RenderDevice, RenderQueue};
+use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
 use bevy_splinebend::splinebend::wgpu_29::Pool;
@@ -22,6 +24,10 @@ const FRAMES: usize = 201;
 
 /// Moves some ropes to these positions, and bends them.
 type Frame = Box<dyn FnMut(&mut App, &[Vec<Vec3>]) -> Result>;
+
+/// How long this frame has waited for the shader.
+#[derive(Resource, Default)]
+struct Waited(Duration);
 
 pub fn run() -> Result {
     let mut app = windowless_app();
@@ -48,7 +54,9 @@ pub fn run() -> Result {
         for (_, frame, times) in &mut cases {
             let start = Instant::now();
             frame(&mut app, &positions)?;
-            times.push(start.elapsed().as_secs_f64() * 1e3);
+            let waited =
+                std::mem::take(&mut app.sub_app_mut(RenderApp).world_mut().resource_mut::<Waited>().0);
+            times.push((start.elapsed() - waited).as_secs_f64() * 1e3);
             app.world().resource::<RenderDevice>().poll(PollType::wait_indefinitely())?;
         }
     }
@@ -74,12 +82,22 @@ fn windowless_app() -> App {
         .disable::<PipelinedRenderingPlugin>();
     let mut app = App::new();
     app.add_plugins((plugins, SplineBendPlugin::default()));
+    let wait =
+        wait_for_shader.after(RenderSystems::PrepareResources).before(RenderSystems::PrepareResourcesFlush);
+    app.sub_app_mut(RenderApp).init_resource::<Waited>().add_systems(Render, wait);
     while app.plugins_state() == PluginsState::Adding {
         bevy::tasks::tick_global_task_pools_on_main_thread();
     }
     app.finish();
     app.cleanup();
     app
+}
+
+fn wait_for_shader(world: &mut World) -> Result {
+    let start = Instant::now();
+    world.resource::<RenderDevice>().poll(PollType::wait_indefinitely())?;
+    world.insert_resource(Waited(start.elapsed()));
+    Ok(())
 }
 
 fn through_plugin(app: &mut App, components: impl Bundle + Clone) -> Result<Frame> {

@@ -29,8 +29,9 @@ pub(crate) struct Mirror {
 impl Mirror {
     /// Fails only on a bend that the main world would have refused.
     pub fn follow(&mut self, main: &Bends, changes: &mut Changes) -> splinebend::Result<()> {
-        for (entity, spline) in changes.snapshots.drain() {
-            self.registry.put_spline(entity, spline, changes.edited_splines.contains(&entity))?;
+        for &entity in &changes.handed_over {
+            let snapshot = changes.snapshots.get_mut(&entity).expect("each has a snapshot");
+            self.registry.put_spline(entity, snapshot, changes.edited_splines.contains(&entity))?;
             self.has_moved = true;
         }
         for &entity in &changes.bends {

@@ -35,12 +35,17 @@ impl Registry {
         Some(self.bends.get(&entity)?.id)
     }
 
-    /// Adds a spline for a bend that is about to be put, or replaces one that has been edited.
-    pub fn put_spline(&mut self, entity: Entity, spline: Spline, is_edited: bool) -> splinebend::Result<()> {
+    /// Adds a spline for a bend that is about to be put, or trades an edited one for its snapshot.
+    pub fn put_spline(
+        &mut self,
+        entity: Entity,
+        snapshot: &mut Spline,
+        is_edited: bool,
+    ) -> splinebend::Result<()> {
         match self.splines.get(&entity) {
-            Some(&id) if is_edited => *self.set.spline_mut(id)? = spline,
+            Some(&id) if is_edited => std::mem::swap(self.set.spline_mut(id)?, snapshot),
             Some(_) => {}
-            None => _ = self.splines.insert(entity, self.set.add_spline(spline)),
+            None => _ = self.splines.insert(entity, self.set.add_spline(snapshot.clone())),
         }
         Ok(())
     }
