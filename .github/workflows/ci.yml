@@ -16,7 +16,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        script: [.ci/run, integrations/bevy/test, integrations/web/test]
+        script: [.ci/run, integrations/bevy/test, integrations/bevy/test 0.20, integrations/web/test]
     steps:
       - uses: actions/checkout@v4
         with:

@@ -29,8 +29,8 @@ pub struct Baked {
     /// copy has the mesh's.
     pub uvs: Vec<[f32; 2]>,
     pub(super) distance_uv: Option<DistanceUv>,
-    /// Where each copy went.
-    pub(super) placements: Vec<Placement>,
+    /// Where each copy went. The first is apart, which spares a bend of one copy an allocation.
+    placements: (Option<Placement>, Vec<Placement>),
     mesh: Mesh,
     pub(super) spline_length: f64,
 }
@@ -48,22 +48,31 @@ impl Baked {
         check_size("the number of baked vertices", total, MAX_BAKED_VERTICES, FEWER_VERTICES)?;
         let empty = |inputs: &BendInputs| {
             let count = inputs.vertex_count() as usize;
-            let mut placements = with_capacity(count / inputs.mesh.vertex_count())?;
-            placements.extend(inputs.measured().placements());
+            let copies = count / inputs.mesh.vertex_count();
+            let (mut placements, mut later) =
+                (inputs.measured().placements(), with_capacity(copies.saturating_sub(1))?);
+            let first = placements.next();
+            if copies > 1 {
+                later.extend(placements);
+            }
             Ok(Self {
                 origin: inputs.origin().to_array(),
-                copies: count / inputs.mesh.vertex_count(),
+                copies,
                 positions: with_capacity(count)?,
                 normals: with_capacity(count)?,
                 tangents: with_capacity(if inputs.mesh.data().tangents.is_empty() { 0 } else { count })?,
                 uvs: with_capacity(if inputs.bend.uv.is_some() { count } else { 0 })?,
                 distance_uv: inputs.bend.uv,
-                placements,
+                placements: (first, later),
                 mesh: inputs.mesh.clone(),
                 spline_length: inputs.spline.length(),
             })
         };
         bends.iter().map(empty).collect()
+    }
+
+    pub(super) fn placements(&self) -> impl Iterator<Item = &Placement> + Clone {
+        self.placements.0.iter().chain(&self.placements.1)
     }
 
     pub(super) fn has_uvs(&self) -> bool {

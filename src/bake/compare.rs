@@ -118,7 +118,7 @@ impl Baked {
 
     fn worst_distance(&self, found: impl Values) -> Worst {
         let mesh = self.mesh();
-        let expected = self.placements.iter().flat_map(|placement| {
+        let expected = self.placements().flat_map(|placement| {
             let distance = |vertex| placement.distance_in(mesh, mesh.index().span_fraction(vertex)) as f32;
             (0..mesh.vertex_count()).map(distance)
         });

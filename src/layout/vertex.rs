@@ -158,8 +158,9 @@ impl VertexLayout {
     }
 
     /// The byte offset of an attribute, if the layout has it.
+    #[inline]
     pub fn offset(&self, attribute: Attribute) -> Option<u32> {
-        self.field(attribute).map(|field| field.offset)
+        self.attributes.iter().find(|(listed, _)| *listed == attribute).map(|&(_, offset)| offset)
     }
 
     /// The format of an attribute, if the layout has it.

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use bevy::camera::primitives::Aabb;
 use bevy::ecs::entity::EntityHashMap;
-use bevy::math::bounding::Aabb3d;
 use bevy::prelude::*;
 use splinebend::{Bend, Spline};
 
@@ -13,6 +12,7 @@ use crate::channels::Channels;
 use crate::error::Cause;
 use crate::output::Shape;
 use crate::source::{Source, Sources};
+use crate::version::Aabb3d;
 
 /// All that the render world needs to draw a bend, but for its spline's shape.
 pub(crate) struct Output {

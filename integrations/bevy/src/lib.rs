@@ -12,6 +12,7 @@ mod render;
 mod source;
 mod steady;
 mod update;
+mod version;
 
 pub use components::{BendSpline, BentMesh};
 pub use error::BendError;

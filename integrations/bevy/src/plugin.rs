@@ -53,7 +53,7 @@ impl Plugin for SplineBendPlugin {
     }
 }
 
-/// Bevy gives a mesh of this many bytes a buffer of its own, which no shader can write.
+/// Bevy gives a mesh of this many bytes a buffer of its own, which in 0.19 no shader can write.
 fn size_limit(settings: &MeshAllocatorSettings) -> u64 {
     settings.large_threshold.min(settings.max_slab_size)
 }

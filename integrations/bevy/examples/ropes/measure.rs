@@ -14,7 +14,10 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{Render, RenderApp, RenderSystems};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
+#[cfg(not(bevy_0_20))]
 use bevy_splinebend::splinebend::wgpu_29::Pool;
+#[cfg(bevy_0_20)]
+use bevy_splinebend::splinebend::wgpu_30::Pool;
 use bevy_splinebend::splinebend::{Bend, BendSet, VertexLayout};
 use bevy_splinebend::{BendSpline, BentMesh, SplineBendPlugin, SteadyFrames};
 

@@ -6,12 +6,12 @@ use bevy::platform::collections::{HashMap, HashSet};
 use bevy::prelude::*;
 use bevy::render::mesh::allocator::MeshAllocator;
 use bevy::render::render_resource::CommandEncoder;
-use bevy::render::renderer::{RenderDevice, WgpuWrapper};
-use splinebend::wgpu_29::Bender;
+use bevy::render::renderer::RenderDevice;
 use splinebend::{BendId, Error, Stats};
 
 use super::Mirror;
 use crate::channels::Channels;
+use crate::version::{Bender, WgpuWrapper};
 
 /// All that belongs to one device.
 #[derive(Resource)]

@@ -16,7 +16,10 @@ use bevy::render::renderer::{RenderDevice, RenderQueue};
 use bevy::render::{RenderApp, RenderPlugin};
 use bevy::window::ExitCondition;
 use bevy::winit::WinitPlugin;
+#[cfg(not(bevy_0_20))]
 use bevy_splinebend::splinebend::wgpu_29::wgpu;
+#[cfg(bevy_0_20)]
+use bevy_splinebend::splinebend::wgpu_30::wgpu;
 use bevy_splinebend::splinebend::{Attribute, MeshData, Stats, VertexLayout};
 use bevy_splinebend::{BendError, BendSpline, BendStats, BentMesh, SplineBendPlugin};
 
@@ -173,7 +176,10 @@ impl Harness {
         encoder.map_buffer_on_submit(&copy, wgpu::MapMode::Read, .., Result::unwrap);
         self.world().resource::<RenderQueue>().submit([encoder.finish()]);
         self.wait_for_device();
-        copy.get_mapped_range(..).to_vec()
+        let bytes = copy.get_mapped_range(..);
+        #[cfg(bevy_0_20)]
+        let bytes = bytes.unwrap();
+        bytes.to_vec()
     }
 
     pub fn wait_for_device(&self) {

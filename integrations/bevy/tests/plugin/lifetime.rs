@@ -11,6 +11,9 @@ use bevy_splinebend::{BendSpline, BentMesh};
 use crate::fixtures::{bevy_mesh, curve, painted_tube, repeat, tube};
 use crate::harness::Harness;
 
+/// Vertices and indices, and from Bevy 0.20 metadata.
+const ALLOCATIONS_PER_MESH: usize = if cfg!(bevy_0_20) { 3 } else { 2 };
+
 #[test]
 fn a_source_can_load_late_change_and_go() {
     let mut app = Harness::rendering();
@@ -51,7 +54,7 @@ fn every_way_of_ending_a_bend_frees_its_mesh() {
         let spline = app.spawn(curve());
         let bend = app.spawn(bent.clone().with_spline(spline));
         app.frame();
-        assert_eq!(held(&mut app), (before.0 + 1, before.1 + 2));
+        assert_eq!(held(&mut app), (before.0 + 1, before.1 + ALLOCATIONS_PER_MESH));
         end(app.world_mut(), bend, spline);
         app.frame();
         assert!(app.get::<Mesh3d>(bend).is_none());
