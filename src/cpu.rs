@@ -6,7 +6,7 @@ use crate::bend::Bookmark;
 use crate::error::{Error, Result};
 use crate::layout::VertexLayout;
 use crate::pipeline::{Task, UnitLength, VertexRange, Write, Writer};
-use crate::set::{BendId, BendSet, Stats, Targets};
+use crate::set::{BendId, BendSet, Stats, Target, Targets};
 
 /// Writes the bends of a set into a slice that you own, with SIMD, and only those that changed.
 ///
@@ -33,6 +33,8 @@ pub struct CpuBender {
     targets: Targets<()>,
     /// Those of the update in progress. Each names its bend by slot.
     tasks: Vec<Task<VertexRange<u32>>>,
+    /// The length of the last update's slice.
+    slice_len: usize,
 }
 
 impl CpuBender {
@@ -42,6 +44,7 @@ impl CpuBender {
             targets: Targets::new(layout.stride(), layout.has_motion()),
             writer: Writer::new(layout, UnitLength::Rough),
             tasks: Vec::new(),
+            slice_len: 0,
         }
     }
 
@@ -80,7 +83,7 @@ impl CpuBender {
     }
 
     /// The error that one bend would give an update, by being too large to draw or for its target. When an
-    /// update is refused, this finds the bends at fault.
+    /// update is refused, this finds the bends at fault, unless their targets only lie past the slice.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         self.targets.check(set, bend, |inputs, _| inputs.check_layout(self.writer.layout()))
     }
@@ -88,26 +91,29 @@ impl CpuBender {
     /// Writes the bends that have changed since the last update. `bytes` needs no alignment.
     pub fn update(&mut self, set: &BendSet, bytes: &mut [u8]) -> Result<Stats> {
         self.targets.follower.follow(set)?;
+        if std::mem::replace(&mut self.slice_len, bytes.len()) != bytes.len() {
+            self.targets.follower.retry_skipped();
+        }
         if self.targets.follower.is_idle(set) {
             return Ok(Stats::default());
         }
         let writer = &self.writer;
         self.targets.find_changes(set, writer.threads, |inputs, _| inputs.check_layout(writer.layout()))?;
-        self.list_tasks(bytes.len())?;
+        self.list_tasks()?;
         let samples = self.writer.write(&self.tasks, |slot| set.inputs(slot), bytes);
         Ok(self.targets.follower.commit(Stats { samples, ..Stats::default() }))
     }
 
-    /// Makes a task of each change, in the order of their targets, if those all lie within the slice.
-    fn list_tasks(&mut self, slice_len: usize) -> Result<()> {
-        let follower = &self.targets.follower;
+    /// Makes a task of each change whose target lies within the slice, in the order of their targets.
+    fn list_tasks(&mut self) -> Result<()> {
+        let (follower, slice_len) = (&mut self.targets.follower, self.slice_len as u64);
+        follower.check_targets(|Target { bytes, .. }| {
+            let problem = || format!("bytes {bytes:?} must lie within the slice's {slice_len}");
+            if bytes.end <= slice_len { Ok(()) } else { Err(Error::InvalidTarget { problem: problem() }) }
+        })?;
         self.tasks.clear();
         for change in &follower.changes {
             let bytes = &follower.target_of(change).bytes;
-            if bytes.end > slice_len as u64 {
-                let problem = format!("bytes {bytes:?} must lie within the slice's {slice_len}");
-                return Err(Error::InvalidTarget { problem });
-            }
             // Settling takes nothing from the bend, which may have changed while it was paused.
             let copies = if change.write == Write::Settled { 1 } else { change.copies };
             let Some(vertices) = change.vertices.checked_div(copies).filter(|&vertices| vertices > 0) else {

@@ -83,6 +83,9 @@ impl<D: Driver> Pool<D> {
     }
 
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
+        if set.is_paused(bend)? {
+            return Ok(());
+        }
         let inputs = set.inputs_of(bend)?;
         check_bend(&self.recorder, self.capacities(), inputs, inputs.drawable_size()?)
     }

@@ -52,6 +52,8 @@ pub(crate) struct Follower<T> {
     skips_bad_bends: bool,
     /// The bends that the last update left out.
     skipped: Vec<(BendId, Error)>,
+    /// Something outside the set may have made room for those.
+    must_retry: bool,
 }
 
 impl<T> Follower<T> {
@@ -68,6 +70,7 @@ impl<T> Follower<T> {
             has_fresh_changes: false,
             skips_bad_bends: false,
             skipped: Vec::new(),
+            must_retry: false,
         }
     }
 
@@ -77,7 +80,7 @@ impl<T> Follower<T> {
     }
 
     pub fn is_idle(&self, set: &BendSet) -> bool {
-        self.seen == set.changes().revision() && self.pending.is_empty()
+        self.seen == set.changes().revision() && self.pending.is_empty() && !self.must_retry
     }
 
     /// Gives a bend a target, which is then written afresh unless it is the one that the bend has. Returns
@@ -114,7 +117,11 @@ impl<T> Follower<T> {
     /// Takes in the set's changes. The bends that have left it hand their targets to `release`. Given
     /// `adopt`, each new one gets a target from that.
     pub fn catch_up(&mut self, set: &BendSet, adopt: Option<fn() -> T>, mut release: impl FnMut(T)) {
-        self.retry_skipped();
+        // Any change may have made room for those that were left out.
+        while let Some((bend, _)) = self.skipped.pop() {
+            self.mark_pending(bend.0.slot);
+        }
+        self.must_retry = false;
         let (changes, first_new) = (set.changes(), self.pending.len());
         let steps = if adopt.is_some() { usize::MAX } else { STEPS_PER_TARGET * self.entries.len() };
         let mut visit = |follower: &mut Self, slot: u32| {
@@ -140,6 +147,7 @@ impl<T> Follower<T> {
     }
 
     /// Lists in `changes` the bends that need writing. `check` may refuse any that is new or may have grown.
+    /// It sees them all even after one is refused, so that it can find each overlap of targets.
     pub fn find_changes(
         &mut self,
         set: &BendSet,
@@ -149,6 +157,7 @@ impl<T> Follower<T> {
         self.measure_ahead(set, threads);
         self.changes.clear();
         self.has_fresh_changes = false;
+        let mut outcome = Ok(());
         for number in 0..self.pending.len() {
             let Some(index) = self.slots[self.pending[number] as usize].entry else { continue };
             let Entry { bend, ref target, ref written } = self.entries[index as usize];
@@ -160,12 +169,24 @@ impl<T> Follower<T> {
                         self.has_fresh_changes |= change.write == Write::Fresh;
                         self.changes.push(change);
                     }
-                    Err(error) => self.refuse(bend, error)?,
+                    Err(error) => outcome = outcome.and(self.refuse(bend, error)),
                 },
-                Err(error) => self.refuse(bend, error)?,
+                Err(error) => outcome = outcome.and(self.refuse(bend, error)),
             }
         }
-        Ok(())
+        outcome
+    }
+
+    /// [Refuses](Self::refuse) those of `changes` whose targets fail a check.
+    pub fn check_targets(&mut self, check: impl Fn(&T) -> Result<()>) -> Result<()> {
+        let (mut changes, mut outcome) = (std::mem::take(&mut self.changes), Ok(()));
+        changes.retain(|change| {
+            let Err(error) = check(self.target_of(change)) else { return true };
+            outcome = outcome.clone().and(self.refuse(change.bend, error));
+            false
+        });
+        self.changes = changes;
+        outcome
     }
 
     /// Measures together the splines that must keep their tables.
@@ -200,11 +221,9 @@ impl<T> Follower<T> {
         self.skipped.iter().map(|(bend, error)| (*bend, error))
     }
 
-    /// Any change may have made room for them.
-    fn retry_skipped(&mut self) {
-        while let Some((bend, _)) = self.skipped.pop() {
-            self.mark_pending(bend.0.slot);
-        }
+    /// Has the next update try them again, even if the set has not changed.
+    pub fn retry_skipped(&mut self) {
+        self.must_retry = !self.skipped.is_empty();
     }
 
     /// What to add to the last positions of one of `changes`, to make them relative to its origin.

@@ -16,6 +16,6 @@ mod tests;
 pub use slots::{BendId, MeshId, SplineId};
 pub use stats::Stats;
 pub use store::BendSet;
-pub(crate) use targets::Targets;
+pub(crate) use targets::{Target, Targets};
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 pub(crate) use {change::Change, follower::Follower, lists::entry};

@@ -102,6 +102,9 @@ impl<B: Clone + Ord> Targets<B> {
         check: impl Fn(BendInputs, u32) -> Result<()>,
     ) -> Result<()> {
         let Some(target) = self.follower.target(bend) else { return Ok(()) };
+        if set.is_paused(bend)? {
+            return Ok(());
+        }
         let inputs = set.inputs_of(bend)?;
         let (copies, vertices) = inputs.drawable_size()?;
         target.check_holds(vertices, self.stride)?;

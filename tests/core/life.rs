@@ -134,3 +134,42 @@ fn a_target_may_not_overlap_even_that_of_a_still_bend() {
     assert_written(&set, bends[2], &bytes);
     assert_written(&set, bends[0], &bytes[TARGET_BYTES..]);
 }
+
+#[test]
+fn one_refused_update_shows_every_overlap() {
+    let (set, bends) = tiled_ropes([3.0; 4]);
+    let (mut bender, mut bytes) = bender_of(&set, &bends);
+    bender.set_target(&set, bends[1], 0..TARGET_BYTES).unwrap();
+    bender.set_target(&set, bends[3], 2 * TARGET_BYTES..3 * TARGET_BYTES).unwrap();
+    bender.update(&set, &mut bytes).unwrap_err();
+    let at_fault: Vec<_> = set.bends().filter(|&bend| bender.check(&set, bend).is_err()).collect();
+    at_fault.into_iter().for_each(|bend| bender.remove_target(bend));
+    assert_eq!(bender.update(&set, &mut bytes).unwrap().bends, 2);
+}
+
+#[test]
+fn a_target_past_the_slice_is_left_out_until_the_slice_holds_it() {
+    let (set, bends) = tiled_ropes([3.0, 4.0, 5.0]);
+    let (mut bender, mut bytes) = bender_of(&set, &bends);
+    bender.set_skip_bad_bends(true);
+    assert_eq!(bender.update(&set, &mut bytes[..2 * TARGET_BYTES]).unwrap().bends, 2);
+    assert_written(&set, bends[0], &bytes);
+
+    // The list is that of the last update, whatever has happened since.
+    bender.remove_target(bends[0]);
+    assert_eq!(Vec::from_iter(bender.skipped().map(|(bend, _)| bend)), [bends[2]]);
+    assert_eq!(bender.update(&set, &mut bytes[..2 * TARGET_BYTES]).unwrap().bends, 0);
+
+    assert_eq!((bender.update(&set, &mut bytes).unwrap().bends, bender.skipped().len()), (1, 0));
+    assert_written(&set, bends[2], &bytes[2 * TARGET_BYTES..]);
+}
+
+#[test]
+fn a_paused_bend_is_not_at_fault() {
+    let (mut set, bends) = tiled_ropes([3.0]);
+    let (bender, _) = bender_of(&set, &bends);
+    set.set_bend(bends[0], Bend::new(Fill::Fit { count: Some(100_000) })).unwrap();
+    assert!(matches!(bender.check(&set, bends[0]), Err(Error::TargetTooSmall { .. })));
+    set.set_paused(bends[0], true).unwrap();
+    assert_eq!(bender.check(&set, bends[0]), Ok(()));
+}
