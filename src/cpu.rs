@@ -107,13 +107,14 @@ impl CpuBender {
     /// Makes a task of each change whose target lies within the slice, in the order of their targets.
     fn list_tasks(&mut self) -> Result<()> {
         let (follower, slice_len) = (&mut self.targets.follower, self.slice_len as u64);
-        follower.check_targets(|Target { bytes, .. }| {
-            let problem = || format!("bytes {bytes:?} must lie within the slice's {slice_len}");
-            if bytes.end <= slice_len { Ok(()) } else { Err(Error::InvalidTarget { problem: problem() }) }
-        })?;
+        let mut are_all_inside = true;
         self.tasks.clear();
         for change in &follower.changes {
             let bytes = &follower.target_of(change).bytes;
+            if bytes.end > slice_len {
+                are_all_inside = false;
+                continue;
+            }
             // Settling takes nothing from the bend, which may have changed while it was paused.
             let copies = if change.write == Write::Settled { 1 } else { change.copies };
             let Some(vertices) = change.vertices.checked_div(copies).filter(|&vertices| vertices > 0) else {
@@ -133,6 +134,12 @@ impl CpuBender {
             });
         }
         self.tasks.sort_unstable_by_key(|task| task.offset);
-        Ok(())
+        if are_all_inside {
+            return Ok(());
+        }
+        follower.check_targets(|Target { bytes, .. }| {
+            let problem = || format!("bytes {bytes:?} must lie within the slice's {slice_len}");
+            if bytes.end <= slice_len { Ok(()) } else { Err(Error::InvalidTarget { problem: problem() }) }
+        })
     }
 }
