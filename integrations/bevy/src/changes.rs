@@ -10,7 +10,7 @@ pub(crate) struct Changes {
     pub bends: Vec<Entity>,
     /// The splines that have been edited or removed.
     pub edited_splines: EntityHashSet,
-    /// Those of them that are drawn, and the spline of each of `bends`. Each has a new snapshot.
+    /// Those of them that are drawn, and any that a bend has just begun to follow. Each has a new snapshot.
     pub handed_over: EntityHashSet,
     /// The render world cannot read the components, since a later edit might not fit the room that a bend
     /// was given. It trades its old spline for the snapshot, so the next one needs no allocation.

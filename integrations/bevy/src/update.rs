@@ -68,9 +68,12 @@ pub(crate) fn update_bends(
         {
             continue;
         }
+        // The render world keeps the spline of each bend that it draws.
+        let needs_spline = changes.edited_splines.contains(&spline_entity)
+            || bends.outputs.get(&entity).is_none_or(|old| old.spline != spline_entity);
         let placed = spline_of(&inputs.splines, spline_entity).and_then(|spline| {
             let placed = bends.place(entity, &item.bent, spline, &mut assets)?;
-            if placed.is_some() {
+            if placed.is_some() && needs_spline {
                 changes.hand_over(spline_entity, spline);
             }
             Ok(placed)
