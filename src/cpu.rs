@@ -10,7 +10,7 @@ use crate::set::{BendId, BendSet, Stats, Target, Targets};
 
 /// Writes the bends of a set into a slice that you own, with SIMD, and only those that changed.
 ///
-/// Its normals may be up to 5e-4 from unit length, which is quicker than a [`Baker`](crate::Baker)'s.
+/// Its normals and tangents may be up to 5e-4 from unit length, which is quicker than a [`Baker`](crate::Baker)'s.
 ///
 /// ```
 /// # use splinebend::*;

@@ -38,6 +38,8 @@ pub(super) struct Cursor<'a> {
     pub sample_page: u32,
 }
 
+type Runs = Vec<(Bindings, Range<usize>)>;
+
 pub(super) struct Plan<B> {
     limits: Limits,
     /// Elements in a job at most.
@@ -45,10 +47,11 @@ pub(super) struct Plan<B> {
     /// Bytes from one window to the next. They overlap by a job, so that every job lies in one.
     window_step: u64,
     pub targets: Vec<TargetBuffer<B>>,
-    unsorted: Vec<(Bindings, Job)>,
-    /// After [`Self::finish`]: the jobs, and the run of them that each dispatch does.
     pub jobs: Vec<Job>,
-    pub dispatches: Vec<(Bindings, Range<usize>)>,
+    /// Runs of jobs that need the same things bound. After [`Self::finish`], each is a dispatch.
+    pub dispatches: Runs,
+    /// Empty, and kept for its memory.
+    ungrouped: (Vec<Job>, Runs),
 }
 
 impl<B: Clone + Eq> Plan<B> {
@@ -60,15 +63,14 @@ impl<B: Clone + Eq> Plan<B> {
             job_elements: job_elements as u32,
             window_step: step - step % limits.binding_alignment,
             targets: Vec::new(),
-            unsorted: Vec::new(),
             jobs: Vec::new(),
             dispatches: Vec::new(),
+            ungrouped: Default::default(),
         }
     }
 
     pub fn clear(&mut self) {
         self.targets.clear();
-        self.unsorted.clear();
         self.jobs.clear();
         self.dispatches.clear();
     }
@@ -137,24 +139,48 @@ impl<B: Clone + Eq> Plan<B> {
             sample_page: cursor.sample_page,
             source_page,
         };
-        let last = self.unsorted.last_mut().filter(|(last, _)| *last == bindings);
-        if !last.is_some_and(|(_, last)| last.absorb(&job, cursor.element_bytes / 4, self.job_elements)) {
-            self.unsorted.push((bindings, job));
+        let next = self.jobs.len();
+        match self.dispatches.last_mut().filter(|(last, _)| *last == bindings) {
+            Some(_) if self.jobs[next - 1].absorb(&job, cursor.element_bytes / 4, self.job_elements) => {
+                return;
+            }
+            Some((_, run)) => run.end += 1,
+            None => self.dispatches.push((bindings, next..next + 1)),
         }
+        self.jobs.push(job);
     }
 
     /// Groups the jobs into dispatches, once the pages of samples are complete.
     pub fn finish(&mut self, pages: &[Page]) {
-        for (bindings, job) in self.unsorted.iter_mut().filter(|(_, job)| job.flags & BLENDED != 0) {
-            job.base += pages[bindings.sample_page as usize].task_samples as u32;
+        for (bindings, run) in &self.dispatches {
+            let page = &pages[bindings.sample_page as usize];
+            for job in self.jobs[run.clone()].iter_mut().filter(|job| job.flags & BLENDED != 0) {
+                job.base += page.task_samples as u32;
+            }
         }
-        self.unsorted.sort_unstable_by_key(|&(bindings, _)| bindings);
         let most =
             (self.limits.workgroups as usize).min(self.limits.binding_bytes as usize / size_of::<Job>());
-        for jobs in self.unsorted.chunk_by(|a, b| a.0 == b.0).flat_map(|jobs| jobs.chunks(most)) {
-            self.dispatches.push((jobs[0].0, self.jobs.len()..self.jobs.len() + jobs.len()));
-            self.jobs.extend(jobs.iter().map(|&(_, job)| job));
+        // Most frames are one dispatch already.
+        if self.dispatches.len() > 1 || self.jobs.len() > most {
+            self.regroup(most);
         }
+    }
+
+    /// Joins the runs that have the same bindings, and splits those of more than `most` jobs.
+    fn regroup(&mut self, most: usize) {
+        std::mem::swap(&mut self.jobs, &mut self.ungrouped.0);
+        std::mem::swap(&mut self.dispatches, &mut self.ungrouped.1);
+        let (jobs, runs) = &mut self.ungrouped;
+        runs.sort_unstable_by_key(|(bindings, run)| (*bindings, run.start));
+        for alike in runs.chunk_by(|a, b| a.0 == b.0) {
+            let start = self.jobs.len();
+            alike.iter().for_each(|(_, run)| self.jobs.extend_from_slice(&jobs[run.clone()]));
+            let (bindings, end) = (alike[0].0, self.jobs.len());
+            self.dispatches
+                .extend((start..end).step_by(most).map(|first| (bindings, first..end.min(first + most))));
+        }
+        jobs.clear();
+        runs.clear();
     }
 
     /// The bytes of its target that a dispatch binds.

@@ -25,7 +25,9 @@ use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 /// ```
 pub struct Spline {
     nodes: Vec<Node>,
-    options: SplineOptions,
+    /// None for the defaults. Options are as large as all the rest, and a frame of many small splines goes at
+    /// the pace of memory.
+    options: Option<Box<SplineOptions>>,
     /// The table while it is up to date. An edit moves it to `stale`, and the next reader moves it
     /// back, so reading needs only `&self` and nothing is allocated again. A short spline that is only
     /// ever drawn has neither: the pipeline measures it into a table of its own.
@@ -49,6 +51,7 @@ impl Spline {
         }
         options.validate()?;
         nodes.iter().enumerate().try_for_each(|(index, node)| node.validate(index))?;
+        let options = boxed_unless_default(options);
         Ok(Self { nodes, options, fresh: OnceLock::new(), stale: Mutex::default(), history: None })
     }
 
@@ -61,27 +64,36 @@ impl Spline {
     /// The options.
     #[inline]
     pub fn options(&self) -> SplineOptions {
-        self.options
+        *self.options_ref()
+    }
+
+    #[inline]
+    fn options_ref(&self) -> &SplineOptions {
+        self.options.as_deref().unwrap_or(&SplineOptions::DEFAULT)
     }
 
     /// The number of curves: one for each node, less one if the spline is open.
     #[inline]
     pub fn curve_count(&self) -> usize {
-        self.nodes.len() - usize::from(!self.options.closed)
+        self.nodes.len() - usize::from(!self.options_ref().closed)
     }
 
     /// The offsets from a node to the control points before and after it, whether they are stated,
     /// mirrored or automatic.
     pub fn handles(&self, index: usize) -> Result<[[f64; 3]; 2]> {
         self.check_index(index, self.nodes.len())?;
-        Ok(bezier::handles(&self.nodes, &self.options, index).map(Into::into))
+        Ok(bezier::handles(&self.nodes, self.options_ref(), index).map(Into::into))
     }
 
     /// Replaces the options.
     pub fn set_options(&mut self, options: SplineOptions) -> Result<()> {
         options.validate()?;
         self.take_due_step();
-        let old = std::mem::replace(&mut self.options, options);
+        let old = self.options();
+        match &mut self.options {
+            Some(kept) => **kept = options,
+            None => self.options = boxed_unless_default(options),
+        }
         if (old.closed, old.frame, old.compat) != (options.closed, options.frame, options.compat) {
             self.history = None;
         }
@@ -242,8 +254,15 @@ impl Spline {
     /// so that the frames do not depend on who has looked.
     #[inline]
     fn take_due_step(&self) {
-        if self.history().is_some_and(|history| history.step_due.is_some()) {
-            self.measured();
+        /// Apart, so that the edits of other splines stay small enough to be inlined.
+        #[inline(never)]
+        fn with_history(spline: &Spline) {
+            if spline.history().is_some_and(|history| history.step_due.is_some()) {
+                spline.measured();
+            }
+        }
+        if self.history.is_some() {
+            with_history(self);
         }
     }
 
@@ -284,7 +303,7 @@ impl Spline {
     /// The spline with a table that was measured from it.
     #[inline]
     pub(crate) fn with_table<'a>(&'a self, table: &'a Table) -> MeasuredSpline<'a> {
-        MeasuredSpline { nodes: &self.nodes, options: &self.options, table }
+        MeasuredSpline { nodes: &self.nodes, options: self.options_ref(), table }
     }
 
     /// Takes the table that is out of date, to be measured and then [kept](Self::keep_table).
@@ -293,11 +312,15 @@ impl Spline {
     }
 }
 
+fn boxed_unless_default(options: SplineOptions) -> Option<Box<SplineOptions>> {
+    (options != SplineOptions::DEFAULT).then(|| Box::new(options))
+}
+
 impl Clone for Spline {
     fn clone(&self) -> Self {
         Self {
             nodes: self.nodes.clone(),
-            options: self.options,
+            options: self.options.clone(),
             fresh: self.fresh.clone(),
             stale: Mutex::default(),
             history: self.history().map(|history| Box::new(Mutex::new(history.clone()))),
@@ -307,7 +330,7 @@ impl Clone for Spline {
     /// Reuses this spline's memory, which suits handing a copy to another thread in each frame.
     fn clone_from(&mut self, source: &Self) {
         self.nodes.clone_from(&source.nodes);
-        self.options = source.options;
+        self.options.clone_from(&source.options);
         self.note(|table| table.edits.note_all_moved());
         if let Some(fresh) = source.fresh.get() {
             let mut table = self.take_stale_table();
@@ -326,6 +349,10 @@ impl Clone for Spline {
 
 impl fmt::Debug for Spline {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.debug_struct("Spline").field("nodes", &self.nodes).field("options", &self.options).finish()
+        formatter
+            .debug_struct("Spline")
+            .field("nodes", &self.nodes)
+            .field("options", self.options_ref())
+            .finish()
     }
 }

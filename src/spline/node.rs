@@ -147,20 +147,22 @@ pub struct SplineOptions {
 
 impl Default for SplineOptions {
     fn default() -> Self {
-        Self {
-            closed: false,
-            frame: Frame::default(),
-            smoothing: 1.0 / 3.0,
-            twist: 0.0,
-            miter_limit: None,
-            ease: false,
-            rest_direction: None,
-            compat: None,
-        }
+        Self::DEFAULT
     }
 }
 
 impl SplineOptions {
+    pub(super) const DEFAULT: Self = Self {
+        closed: false,
+        frame: Frame::MinimalTwist,
+        smoothing: 1.0 / 3.0,
+        twist: 0.0,
+        miter_limit: None,
+        ease: false,
+        rest_direction: None,
+        compat: None,
+    };
+
     /// Sets [`closed`](Self::closed).
     #[must_use]
     pub fn with_closed(self, closed: bool) -> Self {

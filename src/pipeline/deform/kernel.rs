@@ -1,15 +1,15 @@
 //! Deforming a bundle eight vertices at a time, by the fastest loop that its layout allows.
 //!
 //! Consecutive 24-byte vertices that share a sample are stored eight at a time. Any layout with the
-//! normal after the position, and no tangent, is scattered in pairs. Both loops check a whole run's
-//! normals at once, and leave a run with a degenerate one to the third, which does everything.
+//! normal after the position is scattered in pairs, with its tangents if those are in f32. Both loops check
+//! a whole run's vectors at once, and leave a run with a degenerate one to the third, which does everything.
 
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
 use super::lengths::{Lengths, UnitLength};
-use super::lookup::{Blended, Lookup, MixedCells, Picked};
+use super::lookup::{Blended, Lookup, MixedCells, Picked, ShortRings};
 use super::output::{Output, PLAIN_STRIDE, write_plain};
 use super::section::{SampleLanes, Sections, Sources};
 use crate::mesh::{Bundle, CELL_MASK, Run};
@@ -68,8 +68,16 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
         }
         let rings = Sections::new(SampleLanes::gather::<IS_SHEARED>(self.simd, &samples));
         let (is_plain, is_paired, unit_length) = (output.is_plain(), output.is_paired(), output.unit_length);
-        if is_plain && !self.bundle.short_rings.is_empty() && self.deform_short_rings(&rings, runs, output) {
-            return;
+        if !self.bundle.short_rings.is_empty() {
+            let blocks = runs[0].blocks.start..runs[runs.len() - 1].blocks.end;
+            let lookup = ShortRings { rings: &rings, ring_of_block: &self.bundle.short_rings };
+            let is_done = match is_plain {
+                true => self.deform_short_rings(&rings, blocks, output),
+                false => is_paired && self.deform_paired(&lookup, blocks, output, unit_length),
+            };
+            if is_done {
+                return;
+            }
         }
         for (lane, run) in (0..LANES).zip(runs) {
             let is_done = match &run.consecutive {
@@ -79,7 +87,10 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
                     output.plain_vertices(vertices),
                     unit_length,
                 ),
-                _ => is_paired && self.deform_paired(&rings.broadcast(lane), run, output, unit_length),
+                _ => {
+                    is_paired
+                        && self.deform_paired(&rings.broadcast(lane), run.blocks.clone(), output, unit_length)
+                }
             };
             if !is_done {
                 self.deform_any(&rings.broadcast(lane), run.blocks.clone(), output);
@@ -95,7 +106,9 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
             let next = self.samples.get(run.sample + 1).unwrap_or(knot);
             let cell = Blended::new::<IS_SHEARED>(self.simd, knot, next, &self.bundle.weights);
             // Blending alone uses most of the error allowed in a normal's length.
-            if !(output.is_paired() && self.deform_paired(&cell, run, output, UnitLength::Precise)) {
+            if !(output.is_paired()
+                && self.deform_paired(&cell, run.blocks.clone(), output, UnitLength::Precise))
+            {
                 // Made again, or the loop above would have to keep it.
                 let cell = Blended::new::<IS_SHEARED>(self.simd, knot, next, &self.bundle.weights);
                 self.deform_any(&cell, run.blocks.clone(), output);
@@ -133,8 +146,7 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
 
     /// [`deform_plain_ring`](Self::deform_plain_ring), in one loop for the blocks of up to eight short rings.
     #[inline(always)]
-    fn deform_short_rings(&self, rings: &Sections<S>, runs: &[Run], output: &mut Output) -> bool {
-        let blocks = runs[0].blocks.start..runs[runs.len() - 1].blocks.end;
+    fn deform_short_rings(&self, rings: &Sections<S>, blocks: Range<usize>, output: &mut Output) -> bool {
         let (mut lengths, bytes) = (Lengths::new(self.simd, output.unit_length), &mut *output.bytes);
         let sources = self.bundle.blocks[blocks.clone()].iter().zip(&self.bundle.vertices[blocks.clone()]);
         for ((block, vertices), &ring) in sources.zip(&self.bundle.short_rings[blocks]) {
@@ -152,11 +164,24 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
     fn deform_paired(
         &self,
         lookup: &impl Lookup<S>,
-        run: &Run,
+        blocks: Range<usize>,
         output: &mut Output,
         unit_length: UnitLength,
     ) -> bool {
-        let blocks = run.blocks.clone();
+        match self.tangents.is_empty() {
+            true => self.paired_loop::<false>(lookup, blocks, output, unit_length),
+            false => self.paired_loop::<true>(lookup, blocks, output, unit_length),
+        }
+    }
+
+    #[inline(always)]
+    fn paired_loop<const HAS_TANGENTS: bool>(
+        &self,
+        lookup: &impl Lookup<S>,
+        blocks: Range<usize>,
+        output: &mut Output,
+        unit_length: UnitLength,
+    ) -> bool {
         let (mut lengths, mut output) = (Lengths::new(self.simd, unit_length), output.pairs());
         let sources = self.bundle.blocks[blocks.clone()].iter().zip(&self.bundle.vertices[blocks.clone()]);
         for (block, (sources, vertices)) in blocks.zip(sources) {
@@ -166,6 +191,12 @@ impl<S: Simd, const IS_SHEARED: bool> Kernel<'_, S, IS_SHEARED> {
                 sections.position(&sources),
                 sections.unchecked_normal(&sources, &mut lengths),
             );
+            if HAS_TANGENTS {
+                let [x, y, z, w] = self.tangents[block];
+                let tangent = Vec3x8::load(self.simd, &[x, y, z]);
+                let tangent = sections.unchecked_tangent(&sources, tangent, &mut lengths);
+                output.write_tangents(vertices, tangent.extend(w.simd_into(self.simd)));
+            }
         }
         lengths.are_ordinary()
     }

@@ -20,6 +20,21 @@ impl<S: Simd> Lookup<S> for Sections<S> {
     }
 }
 
+/// For the blocks of up to eight short rings. One loop over them all keeps no section for long, and so
+/// spills none to the stack.
+pub(super) struct ShortRings<'a, S: Simd> {
+    /// One ring in each lane.
+    pub rings: &'a Sections<S>,
+    pub ring_of_block: &'a [u16],
+}
+
+impl<S: Simd> Lookup<S> for ShortRings<'_, S> {
+    #[inline(always)]
+    fn sections(&self, _: S, block: usize) -> Sections<S> {
+        self.rings.broadcast(usize::from(self.ring_of_block[block]) % LANES)
+    }
+}
+
 /// For blocks between two knots.
 pub(super) struct Blended<'a, S: Simd> {
     knots: [SampleLanes<S>; 2],

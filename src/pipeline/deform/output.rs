@@ -21,21 +21,23 @@ pub(super) struct Offsets {
     pub tangent: Option<Field>,
     /// There is a normal in f32, straight after the position.
     has_pairs: bool,
+    has_packed_tangent: bool,
     pub previous: Option<usize>,
 }
 
 impl Offsets {
     pub fn new(layout: &VertexLayout) -> Self {
         let offset = |attribute| layout.offset(attribute).map(|offset| offset as usize);
-        let (position, normal) =
-            (offset(Attribute::Position).unwrap_or_default(), layout.field(Attribute::Normal));
+        let position = offset(Attribute::Position).unwrap_or_default();
+        let [normal, tangent] = [Attribute::Normal, Attribute::Tangent].map(|name| layout.field(name));
         Self {
             stride: layout.stride() as usize,
             position,
             normal,
-            tangent: layout.field(Attribute::Tangent),
+            tangent,
             has_pairs: normal
                 .is_some_and(|normal| !normal.format.is_packed() && normal.offset as usize == position + 12),
+            has_packed_tangent: tangent.is_some_and(|tangent| tangent.format.is_packed()),
             previous: offset(Attribute::PreviousPosition),
         }
     }
@@ -55,15 +57,17 @@ impl Output<'_> {
         self.offsets.stride == PLAIN_STRIDE && self.offsets.has_pairs
     }
 
-    /// Whether bending changes only a position, and a normal that follows it.
+    /// Whether a normal follows the position, and neither it nor a tangent is packed.
     #[inline(always)]
     pub fn is_paired(&self) -> bool {
-        self.offsets.has_pairs && self.offsets.tangent.is_none()
+        self.offsets.has_pairs && !self.offsets.has_packed_tangent
     }
 
     #[inline(always)]
     pub fn pairs(&mut self) -> Pairs<'_> {
-        Pairs { bytes: &mut self.bytes[self.offsets.position..], stride: self.offsets.stride as u16 }
+        let Offsets { stride, position, tangent, .. } = self.offsets;
+        let tangent = tangent.map_or(0, |tangent| tangent.offset as u16);
+        Pairs { bytes: self.bytes, stride: stride as u16, position: position as u16, tangent }
     }
 
     #[inline(always)]
@@ -152,11 +156,13 @@ impl Output<'_> {
     }
 }
 
-/// The bytes of one bundle from its first position on, where each normal follows its position.
+/// The bytes of one bundle, where each normal follows its position.
 pub(super) struct Pairs<'a> {
     bytes: &'a mut [u8],
-    /// A narrow number shows the compiler that offsets cannot overflow.
+    /// In bytes. Narrow numbers show the compiler that offsets cannot overflow.
     stride: u16,
+    position: u16,
+    tangent: u16,
 }
 
 impl Pairs<'_> {
@@ -165,13 +171,24 @@ impl Pairs<'_> {
     pub fn write<S: Simd>(&mut self, vertices: &[u16; LANES], position: Vec3x8<S>, normal: Vec3x8<S>) {
         let heads = to_rows([position.x, position.y, position.z, normal.x]);
         let tails = to_rows([position.z, normal.x, normal.y, normal.z]);
-        let last = self.bytes.len().checked_sub(PLAIN_STRIDE).expect("a bundle has a vertex");
+        let bytes = &mut self.bytes[usize::from(self.position)..];
+        let last = bytes.len().checked_sub(PLAIN_STRIDE).expect("a bundle has a vertex");
         for (lane, &vertex) in vertices.iter().enumerate() {
             let start = usize::from(vertex) * usize::from(self.stride);
             // One check, which lets the compiler drop those of both stores.
             assert!(start <= last);
-            self.bytes[start..start + 16].copy_from_slice(bytes_of(&heads[lane].to_array()));
-            self.bytes[start + 8..start + PLAIN_STRIDE].copy_from_slice(bytes_of(&tails[lane].to_array()));
+            bytes[start..start + 16].copy_from_slice(bytes_of(&heads[lane].to_array()));
+            bytes[start + 8..start + PLAIN_STRIDE].copy_from_slice(bytes_of(&tails[lane].to_array()));
+        }
+    }
+
+    /// Writes each tangent and its handedness.
+    #[inline(always)]
+    pub fn write_tangents<S: Simd>(&mut self, vertices: &[u16; LANES], columns: [f32x8<S>; 4]) {
+        let bytes = &mut self.bytes[usize::from(self.tangent)..];
+        for (&vertex, row) in vertices.iter().zip(to_rows(columns)) {
+            let start = usize::from(vertex) * usize::from(self.stride);
+            bytes[start..start + 16].copy_from_slice(bytes_of(&row.to_array()));
         }
     }
 }

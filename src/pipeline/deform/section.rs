@@ -220,12 +220,28 @@ impl<S: Simd> Sections<S> {
         self.in_world(normal) * lengths.invert(normal)
     }
 
+    /// The tangent in the frame's coordinates, at any length.
+    #[inline(always)]
+    fn local_tangent(&self, sources: &Sources<S>, tangent: Vec3x8<S>) -> Vec3x8<S> {
+        let (along, Vec3x8 { x: width, y: height, .. }) = (self.along(sources) * tangent.x, self.scale);
+        Vec3x8::new(along.x, tangent.y.mul_add(height, along.y), tangent.z.mul_add(width, along.z))
+    }
+
     #[inline(always)]
     pub fn tangent(&self, sources: &Sources<S>, tangent: Vec3x8<S>) -> Vec3x8<S> {
-        let (along, Vec3x8 { x: width, y: height, .. }) = (self.along(sources) * tangent.x, self.scale);
-        let bent =
-            Vec3x8::new(along.x, tangent.y.mul_add(height, along.y), tangent.z.mul_add(width, along.z));
-        self.unit_in_world(bent, tangent)
+        self.unit_in_world(self.local_tangent(sources, tangent), tangent)
+    }
+
+    /// [`tangent`](Self::tangent), provided that `lengths` proves to be ordinary.
+    #[inline(always)]
+    pub fn unchecked_tangent(
+        &self,
+        sources: &Sources<S>,
+        tangent: Vec3x8<S>,
+        lengths: &mut Lengths<S>,
+    ) -> Vec3x8<S> {
+        let tangent = self.local_tangent(sources, tangent);
+        self.in_world(tangent) * lengths.invert(tangent)
     }
 
     /// `bent` at unit length, or `unbent` where it has no direction, turned by the frame.

@@ -84,6 +84,10 @@ pub(crate) struct Writer {
     layout: VertexLayout,
     offsets: Offsets,
     carried: Vec<Field>,
+    /// The fields that are written after the kernel, where a bend calls for it.
+    uv: Option<Field>,
+    distance: Option<Field>,
+    previous: Option<Field>,
     unit_length: UnitLength,
     pub threads: Threads,
 }
@@ -98,8 +102,16 @@ struct SampledCopy<'a> {
 
 impl Writer {
     pub fn new(layout: VertexLayout, unit_length: UnitLength) -> Self {
-        let carried = layout.carried().collect();
-        Self { offsets: Offsets::new(&layout), carried, layout, unit_length, threads: Threads::default() }
+        Self {
+            offsets: Offsets::new(&layout),
+            carried: layout.carried().collect(),
+            uv: layout.field(Attribute::Uv(0)),
+            distance: layout.field(Attribute::Distance),
+            previous: layout.field(Attribute::PreviousPosition),
+            layout,
+            unit_length,
+            threads: Threads::default(),
+        }
     }
 
     pub fn layout(&self) -> &VertexLayout {
@@ -138,8 +150,7 @@ impl Writer {
     }
 
     fn deform<B>(&self, batch: &Batch<VertexRange<B>>, bytes: &mut Bytes) {
-        let [uv, distance, previous] = [Attribute::Uv(0), Attribute::Distance, Attribute::PreviousPosition]
-            .map(|name| self.layout.field(name));
+        let Self { uv, distance, previous, .. } = *self;
         for copy in batch.copies {
             let (task, bend) = (batch.tasks[copy.bend], &batch.bends[copy.bend]);
             let (bytes, first_vertex) =
