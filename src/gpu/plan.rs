@@ -38,6 +38,20 @@ pub(super) struct Cursor<'a> {
     pub sample_page: u32,
 }
 
+impl Cursor<'_> {
+    /// The job for some elements of one copy, but for its samples and its output.
+    #[inline(always)]
+    fn job_of(&self, slab: &Slab, elements: Range<u32>) -> Job {
+        Job {
+            source: slab.words.range.start + (elements.start - slab.elements.start),
+            plane_words: slab.elements.end - slab.elements.start,
+            elements: elements.end - elements.start,
+            count: elements.end - elements.start,
+            ..self.template
+        }
+    }
+}
+
 type Runs = Vec<(Bindings, Range<usize>)>;
 
 pub(super) struct Plan<B> {
@@ -84,8 +98,19 @@ impl<B: Clone + Eq> Plan<B> {
     }
 
     /// Adds the jobs for some copies, and moves the cursor past them. See `Job` for `base` and `base_step`.
-    #[inline]
-    pub fn add_jobs(&mut self, cursor: &mut Cursor, mut copies: u32, [mut base, base_step]: [u32; 2]) {
+    #[inline(always)]
+    pub fn add_jobs(&mut self, cursor: &mut Cursor, copies: u32, [base, base_step]: [u32; 2]) {
+        match cursor.slabs {
+            // Most of a frame's bends are small.
+            [slab] if copies == 1 && cursor.elements.len() <= self.job_elements as usize => {
+                let job = Job { base, base_step, ..cursor.job_of(slab, cursor.elements.clone()) };
+                self.add_job(cursor, job, Some(slab.words.page as u32));
+            }
+            _ => self.add_several_jobs(cursor, copies, [base, base_step]),
+        }
+    }
+
+    fn add_several_jobs(&mut self, cursor: &mut Cursor, mut copies: u32, [mut base, base_step]: [u32; 2]) {
         let is_copy_by_copy = copies == 1 || cursor.slabs.len() > 1;
         let per_job =
             if is_copy_by_copy { 1 } else { (self.job_elements / cursor.elements.len() as u32).max(1) };
@@ -96,15 +121,8 @@ impl<B: Clone + Eq> Plan<B> {
                 let end = cursor.elements.end.min(slab.elements.end);
                 while first < end {
                     let elements = self.job_elements.min(end - first);
-                    let job = Job {
-                        source: slab.words.range.start + (first - slab.elements.start),
-                        plane_words: slab.elements.end - slab.elements.start,
-                        elements,
-                        count: elements * some,
-                        base,
-                        base_step,
-                        ..cursor.template
-                    };
+                    let one_copy = cursor.job_of(slab, first..first + elements);
+                    let job = Job { count: elements * some, base, base_step, ..one_copy };
                     self.add_job(cursor, job, Some(slab.words.page as u32));
                     first += elements;
                 }
@@ -126,7 +144,7 @@ impl<B: Clone + Eq> Plan<B> {
     }
 
     /// Adds a job that writes at the cursor.
-    #[inline]
+    #[inline(always)]
     fn add_job(&mut self, cursor: &mut Cursor, mut job: Job, source_page: Option<u32>) {
         let target = self.targets.len() - 1;
         let has_one_window = self.targets[target].size <= self.limits.binding_bytes;

@@ -123,7 +123,7 @@ impl<D: Driver> Recorder<D> {
     }
 
     /// Plans writing vertices of a [checked](Self::check) bend at a byte of a buffer that has room for them.
-    #[inline]
+    #[inline(always)]
     pub fn add_vertices(&mut self, work: VertexWork, buffer: &D::Buffer, offset: u64) {
         let (template, plan, samples) = (work.template(), &mut self.plan, &mut self.samples);
         let VertexWork { inputs, bend, mesh, mut from, mut copies, vertices: elements, .. } = work;

@@ -10,6 +10,7 @@ use super::place::place;
 use super::records::{PlacedCopy, Sample, Task};
 use super::sample::sample;
 use crate::bend::{BendInputs, MeasuredBend};
+use crate::simd::prefetch;
 use crate::spline::{Spline, Table};
 
 type Few<T> = ArrayVec<T, SPLINES_AT_ONCE>;
@@ -44,49 +45,71 @@ pub(crate) fn run<'a, 't, K: 't>(
     thread_local!(static SCRATCH: Cell<Scratch> = Cell::default());
     let mut scratch = SCRATCH.take();
     let Scratch { tables, copies, samples } = &mut scratch;
-    let mut all_tasks = tasks.into_iter().peekable();
-    while all_tasks.peek().is_some() {
-        // Each bend has the index of a scratch table, or none if its spline is to use its own.
-        let (mut tasks, mut unmeasured) = (Few::new(), Few::<(BendInputs, Option<usize>)>::new());
-        let (mut splines, mut curves) = (Few::<&Spline>::new(), 0);
-        while let Some(task) = all_tasks.next_if(|_| !is_batch_full(tasks.len(), curves)) {
-            let bend = inputs(&task.key);
-            let needs_table = bend.spline.if_measured().is_none() && is_short(bend.spline);
-            unmeasured.push((bend, needs_table.then_some(splines.len())));
-            tasks.push(task);
-            if needs_table {
-                splines.push(bend.spline);
-                curves += bend.spline.curve_count();
-            }
-        }
-        fetch_nodes(&splines);
+    let (mut all_tasks, mut both) = (tasks.into_iter(), [Gathered::new(), Gathered::new()]);
+    let [mut current, mut next] = both.each_mut();
+    current.refill(&mut all_tasks, &inputs);
+    while !current.tasks.is_empty() {
+        let Gathered { tasks, unmeasured, splines } = &*current;
         if tables.len() < splines.len() {
             tables.resize_with(splines.len(), Box::default);
         }
-        measure(&splines, &mut tables[..splines.len()]);
+        measure(splines, &mut tables[..splines.len()]);
+        next.refill(&mut all_tasks, &inputs);
 
         let mut bends = Few::new();
-        for (bend, table) in &unmeasured {
+        for (bend, table) in unmeasured {
             bends.push(match *table {
                 Some(table) => bend.with_measured(bend.spline.with_table(&tables[table])),
                 None => bend.measured(),
             });
         }
-        place(&tasks, &bends, copies, |copies| {
+        place(tasks, &bends, copies, |copies| {
             let samples = sample(&bends, copies, samples);
-            last_stage(Batch { tasks: &tasks, bends: &bends, copies, samples });
+            last_stage(Batch { tasks, bends: &bends, copies, samples });
         });
+        std::mem::swap(&mut current, &mut next);
     }
     SCRATCH.set(scratch);
 }
 
-/// Reads a little of every node, in a loop so short that the processor waits for all of them at once. A
-/// frame starts with cold caches, and the stages would wait for each in turn.
-fn fetch_nodes(splines: &[&Spline]) {
-    let nodes = splines.iter().flat_map(|spline| spline.nodes());
-    std::hint::black_box(
-        nodes.fold(0, |bits, node| {
-            bits ^ node.position[0].to_bits() ^ u64::from(node.has_automatic_handles())
-        }),
-    );
+/// The tasks of one batch, before it is measured.
+struct Gathered<'a, 't, K> {
+    tasks: Few<&'t Task<K>>,
+    /// Each task's bend, with the index of a scratch table, or none if its spline is to use its own.
+    unmeasured: Few<(BendInputs<'a>, Option<usize>)>,
+    /// The spline of each scratch table.
+    splines: Few<&'a Spline>,
+}
+
+impl<'a, 't, K> Gathered<'a, 't, K> {
+    fn new() -> Self {
+        Self { tasks: Few::new(), unmeasured: Few::new(), splines: Few::new() }
+    }
+
+    /// Takes the next tasks, and asks for their nodes. A frame starts with cold caches, and those then
+    /// arrive while the batch before is sampled.
+    #[inline]
+    fn refill(
+        &mut self,
+        rest: &mut impl Iterator<Item = &'t Task<K>>,
+        inputs: &impl Fn(&K) -> BendInputs<'a>,
+    ) {
+        self.tasks.clear();
+        self.unmeasured.clear();
+        self.splines.clear();
+        let mut curves = 0;
+        while !is_batch_full(self.tasks.len(), curves)
+            && let Some(task) = rest.next()
+        {
+            let bend = inputs(&task.key);
+            let needs_table = bend.spline.if_measured().is_none() && is_short(bend.spline);
+            self.unmeasured.push((bend, needs_table.then_some(self.splines.len())));
+            self.tasks.push(task);
+            if needs_table {
+                prefetch(bend.spline.nodes());
+                self.splines.push(bend.spline);
+                curves += bend.spline.curve_count();
+            }
+        }
+    }
 }

@@ -33,7 +33,7 @@ pub(crate) struct Change {
 impl Change {
     /// What follows the change last `written` for a bend, if anything does. It fails if the bend is too
     /// large to draw.
-    #[inline]
+    #[inline(always)]
     pub(super) fn after(
         written: Option<&Self>,
         set: &BendSet,

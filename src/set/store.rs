@@ -244,7 +244,7 @@ impl BendSet {
     }
 
     /// [`inputs_of`](Self::inputs_of) the bend in a slot that has one.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn inputs(&self, slot: u32) -> BendInputs<'_> {
         let Uses { mesh, spline } = self.changes.uses(slot);
         let (mesh, spline, bend) = (self.meshes.at(mesh), self.splines.at(spline), &self.bends.at(slot).bend);
@@ -253,7 +253,7 @@ impl BendSet {
 
     /// The slot of a bend's spline, if that should be measured ahead of the pipeline and keep its table:
     /// it has other bends, or its length decides the number of copies or of a texture's repeats.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn spline_to_measure(&self, slot: u32) -> Option<u32> {
         let spline = self.changes.uses(slot).spline;
         let bend = &self.bends.at(slot).bend;

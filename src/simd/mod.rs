@@ -45,3 +45,18 @@ pub(crate) fn narrow<S: Simd>(values: f64x8<S>) -> f32x8<S> {
 pub(crate) fn in_own_frame<S: Simd, T>(simd: S, work: impl FnOnce() -> T) -> T {
     simd.vectorize(work)
 }
+
+/// Asks the processor to bring some items into its cache, and does not wait. Stable Rust can do that only
+/// on x86-64. Elsewhere this does nothing.
+#[inline(always)]
+pub(crate) fn prefetch<T>(items: &[T]) {
+    const CACHE_LINE_BYTES: usize = 64;
+    for offset in (0..size_of_val(items)).step_by(CACHE_LINE_BYTES) {
+        let _line = items.as_ptr().cast::<i8>().wrapping_add(offset);
+        #[cfg(target_arch = "x86_64")]
+        #[allow(unsafe_code, reason = "every x86-64 has SSE, and a prefetch neither reads nor faults")]
+        unsafe {
+            std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T1 }>(_line);
+        }
+    }
+}

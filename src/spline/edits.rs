@@ -237,7 +237,9 @@ impl Spline {
     /// Whether the last call of [`steady`](Self::steady) brought every frame to where it settles. If so,
     /// there is no need for another until the next edit.
     pub fn is_settled(&self) -> bool {
-        self.take_due_step();
+        if self.history().is_some_and(|history| history.step_due.is_some()) {
+            self.measured();
+        }
         self.history().is_none_or(|history| !history.is_lagging)
     }
 
@@ -253,17 +255,17 @@ impl Spline {
     /// once and on every thread. If nothing has read the spline by its next edit, the step is taken here,
     /// so that the frames do not depend on who has looked.
     #[inline]
-    fn take_due_step(&self) {
-        /// Apart, so that the edits of other splines stay small enough to be inlined.
-        #[inline(never)]
-        fn with_history(spline: &Spline) {
-            if spline.history().is_some_and(|history| history.step_due.is_some()) {
-                spline.measured();
-            }
+    fn take_due_step(&mut self) {
+        let Some(history) = &mut self.history else { return };
+        if history.get_mut().unwrap_or_else(PoisonError::into_inner).step_due.is_some() {
+            self.measure_now();
         }
-        if self.history.is_some() {
-            with_history(self);
-        }
+    }
+
+    /// Apart, so that edits stay small enough to be inlined.
+    #[cold]
+    fn measure_now(&self) {
+        self.measured();
     }
 
     #[inline]
