@@ -112,6 +112,11 @@ pub enum Error {
     #[non_exhaustive]
     InvalidTarget { problem: String },
 
+    /// What strands were given for their nodes cannot be read.
+    #[error("invalid data for strands: {problem}")]
+    #[non_exhaustive]
+    InvalidStrandData { problem: String },
+
     /// A bend's vertices do not fit its target.
     #[error("the bend needs {needed} bytes and its target has {available}; give it a larger target")]
     #[non_exhaustive]

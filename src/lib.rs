@@ -18,7 +18,8 @@
 //! # Bending every frame
 //!
 //! Keep meshes, splines and bends in a [`BendSet`], and let a `Pool` or `Bender` from the module for
-//! your version of wgpu follow it. A [`CpuBender`] does the same without a GPU.
+//! your version of wgpu follow it. A [`CpuBender`] does the same without a GPU. For thousands of
+//! splines whose nodes are already on the GPU, that module's `Strands` need no work on the CPU.
 //!
 //! ```
 //! # #[cfg(feature = "wgpu-30")]
@@ -89,6 +90,7 @@ mod reference;
 mod set;
 mod simd;
 mod spline;
+mod strands;
 
 pub use analysis::{Bounds, Hit, Warning, WarningKind};
 pub use bake::{Backend, Baked, Baker, Batch, Deviation, Worst, bake};
@@ -106,6 +108,7 @@ pub use mesh::{Axis, CustomAttribute, Mesh, MeshData, MeshOptions, Primitive, Pr
 pub use query::Station;
 pub use set::{BendId, BendSet, MeshId, SplineId, Stats};
 pub use spline::{Compat, Frame, Node, Spline, SplineOptions};
+pub use strands::{Spread, Strand, StrandOptions};
 
 /// Makes the manual's snippets doctests.
 #[cfg(all(doctest, feature = "headless"))]

@@ -17,6 +17,8 @@ const F32_ROUNDING: f64 = 6e-8;
 /// A distance counts as at a node within this fraction of the spline's length. A ring that is meant
 /// for a corner misses it by the rounding of its coordinate, of the span's, and a little of the length's.
 pub(crate) const NODE_MARGIN: f64 = 2.5 * F32_ROUNDING;
+/// The same on a strand, whose distances are themselves f32.
+pub(crate) const STRAND_NODE_MARGIN: f64 = 4e-7;
 /// A distance this fraction of the spline's length from a ring is clear of any node that the ring
 /// counts as at: the ring may be one margin from the node, which reaches one margin further.
 pub(crate) const CLEAR_OF_NODE: f64 = 2.0 * NODE_MARGIN + 1e-7;
@@ -26,6 +28,9 @@ pub(crate) const SAME_COORDINATE: f64 = 4.0 * F32_ROUNDING + 1e-8;
 /// An angle is a whole number of turns if it misses by a smaller fraction of itself. That forgives one
 /// worked out in f32, where π, a product and a quotient are each rounded.
 pub(crate) const WHOLE_TURNS: f64 = 3.0 * F32_ROUNDING + 2e-8;
+
+/// Radians of a steady frame's limit that are left unused, for the rounding of f32 frames.
+pub(crate) const TWIST_MARGIN: f64 = 1e-5;
 
 /// An up vector whose angle to the tangent has a smaller sine gives no direction. An f32 tangent is
 /// itself off by a few roundings, and this is ten times that.

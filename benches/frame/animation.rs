@@ -17,6 +17,11 @@ pub struct Mode {
     pub is_steady: bool,
 }
 
+/// How far the nodes are lifted in a frame. They take these in turn.
+pub fn sway(frame: u32) -> [f32; 8] {
+    std::array::from_fn(|i| 0.01 * (0.3 * frame as f32 + i as f32).sin())
+}
+
 /// Each contender has its own, so that each pays for measuring the splines.
 pub struct Animation {
     pub set: BendSet,
@@ -49,7 +54,7 @@ impl Animation {
     /// are set node by node, and strands from a slice, as a simulation would.
     pub fn advance(&mut self) {
         self.frame += 1;
-        let sway: [f32; 8] = std::array::from_fn(|i| 0.01 * (0.3 * self.frame as f32 + i as f32).sin());
+        let sway = sway(self.frame);
         let mut first = 0;
         for &spline in &self.moving {
             let spline = self.set.spline_mut(spline).unwrap();

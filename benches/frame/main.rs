@@ -10,16 +10,19 @@ mod cpu;
 mod gpu;
 mod older;
 mod scenes;
+mod strands;
+#[path = "../../src/bin/splinebend/check/timing.rs"]
+mod timing;
 mod turns;
 
 use std::collections::BTreeMap;
 
 use animation::Mode;
-use gpu::Gpu;
 #[allow(unused_imports, reason = "only an older commit needs it")]
 use older::LooseBounds;
 use scenes::{SCENES, Scene};
 use splinebend::{Backend, BendSet};
+use timing::Gpu;
 use turns::{Contender, Medians, Worker};
 
 const COLUMNS: [&str; 15] = [
@@ -47,6 +50,9 @@ const RATIOS: [[&str; 2]; 6] = [
     ["cpu_steady", "cpu_one_thread"],
     ["gpu_host_steady", "gpu_host"],
 ];
+/// Measures of the scenes of strands, and the scene that each is set against.
+const SCENE_RATIOS: [(&str, &str); 3] =
+    [("gpu_host", "strands_1k"), ("gpu_host", "ropes"), ("gpu_kernel", "ropes")];
 
 /// What was measured on one scene.
 struct Outcome {
@@ -59,15 +65,17 @@ struct Outcome {
 fn contender<'a>(column: &'static str, scene: &Scene, gpu: Option<&'a Gpu>) -> Option<Contender<'a>> {
     let [one_thread, all_threads] = [false, true].map(|is_parallel| Mode { is_parallel, is_steady: false });
     Some(match column {
+        "gpu_copy_kernel" => gpu::copier(gpu?, scene),
+        "gpu_host" if scene.is_on_gpu => strands::bender(gpu?, scene)?,
+        _ if scene.is_on_gpu => return None,
         "copy" => cpu::copier(scene),
         "reference" => cpu::baker(scene, column, Backend::Reference),
         "cpu_one_thread" => cpu::bender(scene, column, one_thread),
         "cpu_all_threads" => cpu::bender(scene, column, all_threads),
         "cpu_steady" => cpu::bender(scene, column, Mode { is_steady: true, ..one_thread }),
-        "gpu_host_one_thread" => gpu?.bender(scene, column, one_thread),
-        "gpu_host" => gpu?.bender(scene, column, all_threads),
-        "gpu_host_steady" => gpu?.bender(scene, column, Mode { is_steady: true, ..all_threads }),
-        "gpu_copy_kernel" => gpu?.copier(scene),
+        "gpu_host_one_thread" => gpu::bender(gpu?, scene, column, one_thread),
+        "gpu_host" => gpu::bender(gpu?, scene, column, all_threads),
+        "gpu_host_steady" => gpu::bender(gpu?, scene, column, Mode { is_steady: true, ..all_threads }),
         "bounds" => cpu::culler(scene, column, BendSet::bounds),
         "loose_bounds" => cpu::culler(scene, column, BendSet::loose_bounds),
         "bake_cpu" => cpu::baker(scene, column, Backend::Cpu),
@@ -89,12 +97,22 @@ fn print_table(outcomes: &[Outcome]) {
     };
     print_row("median microseconds a frame", outcomes.iter().map(|outcome| outcome.scene.name.into()));
     row("vertices", 0, &|outcome| Some(outcome.scene.vertices() as f64));
-    row("samples", 0, &|outcome| outcome.own.get("samples").copied());
+    for count in ["samples", "dispatches"] {
+        row(count, 0, &|outcome| outcome.own.get(count).copied());
+    }
     for column in COLUMNS {
         row(column, 1, &|outcome| outcome.own.get(column).copied());
     }
     for [over, under] in RATIOS {
         row(&format!("{over} / {under}"), 2, &|Outcome { own, .. }| Some(own.get(over)? / own.get(under)?));
+    }
+    for (column, base) in SCENE_RATIOS {
+        let of_base =
+            outcomes.iter().find(|outcome| outcome.scene.name == base).and_then(|base| base.own.get(column));
+        let ratio = |Outcome { scene, own, .. }: &Outcome| {
+            Some(own.get(column).filter(|_| scene.is_on_gpu)? / of_base?)
+        };
+        row(&format!("{column} / that of {base}"), 2, &ratio);
     }
     for column in ["gpu_kernel", "gpu_copy_kernel"] {
         let rate =
@@ -113,7 +131,7 @@ fn main() {
     let has_flag = |name: &str| flags.iter().any(|flag| flag == name);
     let values = |name: &'static str| flags.iter().filter_map(move |flag| flag.strip_prefix(name));
     let only: Vec<&str> = values("--only=").collect();
-    let gpu = Gpu::open(has_flag("--timestamps"));
+    let gpu = splinebend::wgpu_30::open_device().map(|opened| Gpu::new(opened, has_flag("--timestamps")));
     let columns = || COLUMNS.into_iter().filter(|column| only.is_empty() || only.contains(column));
     let contenders =
         |scene: &Scene| columns().filter_map(|column| contender(column, scene, gpu.as_ref().ok())).collect();

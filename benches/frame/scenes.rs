@@ -38,6 +38,8 @@ pub struct Scene {
     pub moving_one_in: usize,
     /// Adds a UV and a tangent to the position and the normal.
     is_textured: bool,
+    /// The nodes are in a buffer, and `Strands` bends them.
+    pub is_on_gpu: bool,
 }
 
 const BIG: Scene = Scene {
@@ -51,6 +53,7 @@ const BIG: Scene = Scene {
     links: None,
     moving_one_in: 1,
     is_textured: false,
+    is_on_gpu: false,
 };
 const CROWD: Scene = Scene { name: "crowd", rings: 22, sides: 36, splines: 150, ..BIG };
 const ROPES: Scene = Scene {
@@ -65,7 +68,7 @@ const ROPES: Scene = Scene {
 const BLADES: Scene =
     Scene { name: "blades", rings: 8, sides: 2, shape: Shape::Strands(3), splines: 100_000, ..ROPES };
 
-pub const SCENES: [Scene; 14] = [
+pub const SCENES: [Scene; 16] = [
     BIG,
     CROWD,
     Scene { name: "scan", order: Order::Scan, ..BIG },
@@ -73,6 +76,8 @@ pub const SCENES: [Scene; 14] = [
     Scene { name: "ropes_48", is_textured: true, ..ROPES },
     Scene { name: "chains", rings: 6, splines: 200, links: Some(36), ..ROPES },
     BLADES,
+    Scene { name: "strands_1k", is_on_gpu: true, ..ROPES },
+    Scene { name: "strands_100k", is_on_gpu: true, ..BLADES },
     Scene { name: "one_blade", moving_one_in: BLADES.splines, ..BLADES },
     Scene { name: "huge", rings: 4000, sides: 2500, splines: 1, ..BIG },
     Scene { name: "big_shuffled", order: Order::Shuffled, ..BIG },

@@ -31,6 +31,8 @@ pub struct Baked {
     pub(super) distance_uv: Option<DistanceUv>,
     /// Where each copy went. The first is apart, which spares a bend of one copy an allocation.
     placements: (Option<Placement>, Vec<Placement>),
+    /// Each vertex's distance along the spline, where the placements cannot give that; otherwise empty.
+    pub(super) distances: Vec<f32>,
     mesh: Mesh,
     pub(super) spline_length: f64,
 }
@@ -64,6 +66,7 @@ impl Baked {
                 uvs: with_capacity(if inputs.bend.uv.is_some() { count } else { 0 })?,
                 distance_uv: inputs.bend.uv,
                 placements: (first, later),
+                distances: Vec::new(),
                 mesh: inputs.mesh.clone(),
                 spline_length: inputs.spline.length(),
             })

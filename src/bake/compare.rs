@@ -118,10 +118,11 @@ impl Baked {
 
     fn worst_distance(&self, found: impl Values) -> Worst {
         let mesh = self.mesh();
-        let expected = self.placements().flat_map(|placement| {
+        let placed = self.placements().filter(|_| self.distances.is_empty()).flat_map(|placement| {
             let distance = |vertex| placement.distance_in(mesh, mesh.index().span_fraction(vertex)) as f32;
             (0..mesh.vertex_count()).map(distance)
         });
+        let expected = placed.chain(self.distances.iter().copied());
         let tolerance = DISTANCE_FRACTION * largest(expected.clone());
         Worst::between(expected, found.map(|value| value[0]), tolerance, difference)
     }

@@ -11,6 +11,7 @@ mod gpu;
 mod passes;
 #[cfg(feature = "headless")]
 mod poller;
+mod strands;
 
 pub use baked::Baked;
 pub use baker::{Backend, Baker, bake};

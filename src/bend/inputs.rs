@@ -38,10 +38,15 @@ impl<'a> BendInputs<'a> {
 
     /// Checks that its UVs are in the range of their formats, since clamping would ruin them.
     pub fn check_layout(&self, layout: &VertexLayout) -> Result<()> {
+        Self::check_uvs(self.mesh, self.bend, layout)
+    }
+
+    /// The same, with no spline.
+    pub fn check_uvs(mesh: &Mesh, bend: &Bend, layout: &VertexLayout) -> Result<()> {
         for Field { attribute, format, .. } in layout.fields() {
             let Attribute::Uv(set) = attribute else { continue };
-            let ([least, most], [low, high]) = (self.mesh.uv_range(set), format.range());
-            let fault = if set == 0 && self.bend.uv.is_some() && format == VertexFormat::Unorm16x2 {
+            let ([least, most], [low, high]) = (mesh.uv_range(set), format.range());
+            let fault = if set == 0 && bend.uv.is_some() && format == VertexFormat::Unorm16x2 {
                 "the bend has a DistanceUv".into()
             } else if least < low || most > high {
                 format!("the mesh's reach {}", if least < low { least } else { most })

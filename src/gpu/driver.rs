@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::job::WORKGROUP_SIZE;
+use super::shaders::Kernel;
 use crate::error::{Error, Result};
 use crate::pipeline::Shared;
 
@@ -75,8 +76,21 @@ pub(crate) struct Binding<B> {
     pub bytes: Range<u64>,
 }
 
+impl<B> Binding<B> {
+    pub fn as_ref(&self) -> Binding<&B> {
+        Binding { buffer: &self.buffer, bytes: self.bytes.clone() }
+    }
+}
+
+impl<B: Clone> Binding<&B> {
+    pub fn cloned(&self) -> Binding<B> {
+        Binding { buffer: self.buffer.clone(), bytes: self.bytes.clone() }
+    }
+}
+
 pub(crate) struct Dispatch<'a, B> {
-    /// In the shader's order.
+    pub kernel: Kernel,
+    /// Jobs, samples, sources and output. The kernel for indices leaves out the samples.
     pub bindings: [Binding<&'a B>; 4],
     pub workgroups: u32,
 }

@@ -1,10 +1,6 @@
-//! The Rust side of `shaders/bend.wgsl`.
+//! The Rust side of `shaders/records.wgsl`.
 
 use bytemuck::{Pod, Zeroable};
-
-use crate::layout::{Attribute, Field, VertexFormat, VertexLayout};
-
-pub(crate) const SHADER: &str = include_str!("../../shaders/bend.wgsl");
 
 /// A whole wave on any GPU, and the fastest of the sizes tried on the software adapter.
 pub(super) const WORKGROUP_SIZE: u32 = 64;
@@ -15,7 +11,7 @@ pub(super) const JOB_ELEMENTS: u32 = 8 * WORKGROUP_SIZE;
 pub(super) const BLENDED: u32 = 1;
 pub(super) const FRESH: u32 = 2;
 pub(super) const SETTLED: u32 = 4;
-pub(super) const INDICES: u32 = 8;
+pub(super) const STRANDS: u32 = 8;
 pub(super) const SHEARED: u32 = 16;
 pub(super) const DISTANCE_U: u32 = 32;
 pub(super) const DISTANCE_V: u32 = 64;
@@ -26,7 +22,7 @@ pub(super) const MOVED_ORIGIN: u32 = 128;
 #[repr(C)]
 pub(super) struct Job {
     pub source: u32,
-    pub plane_words: u32,
+    pub weights: u32,
     pub elements: u32,
     pub count: u32,
     pub base: u32,
@@ -43,7 +39,7 @@ impl Job {
     /// than `most` elements. Many small bends of one mesh then fill a workgroup together.
     #[inline]
     pub fn absorb(&mut self, next: &Self, words_per_element: u32, most: u32) -> bool {
-        let shape = |job: &Self| (job.source, job.plane_words, job.elements, job.base_step, job.flags);
+        let shape = |job: &Self| (job.source, job.weights, job.elements, job.base_step, job.flags);
         let transforms = |job: &Self| (job.uv_scale, job.uv_shift, job.origin_shift);
         let has_transforms = self.flags & (DISTANCE_U | DISTANCE_V | MOVED_ORIGIN) != 0;
         let follows = shape(self) == shape(next)
@@ -57,33 +53,4 @@ impl Job {
         }
         follows
     }
-}
-
-/// The formats of normals and tangents, each at the index that the shader knows it by. Any other is 0.
-pub(super) const DIRECTION_FORMATS: [VertexFormat; 4] =
-    [VertexFormat::Float32x3, VertexFormat::Snorm16x4, VertexFormat::Snorm8x4, VertexFormat::Unorm10_10_10_2];
-
-/// The values of the shader's `override` constants for a layout.
-pub(crate) fn shader_constants(layout: &VertexLayout) -> Vec<(String, u32)> {
-    let mut constants = vec![("STRIDE".into(), layout.stride() / 4)];
-    for Field { attribute, format, offset } in layout.fields() {
-        let name = match attribute {
-            Attribute::Position => "POSITION".into(),
-            Attribute::Normal => "NORMAL".into(),
-            Attribute::Tangent => "TANGENT".into(),
-            Attribute::PreviousPosition => "PREVIOUS_POSITION".into(),
-            Attribute::Distance => "DISTANCE".into(),
-            Attribute::Uv(set) => format!("UV_{set}"),
-            Attribute::Color => "COLOR".into(),
-            Attribute::Custom(set) => format!("CUSTOM_{set}"),
-        };
-        if matches!(attribute, Attribute::Normal | Attribute::Tangent) {
-            let code = DIRECTION_FORMATS.iter().position(|&known| known == format).unwrap_or(0);
-            constants.push((format!("{name}_FORMAT"), code as u32));
-        } else if Attribute::carried().any(|carried| carried == attribute) {
-            constants.push((format!("{name}_WORDS"), format.size() / 4));
-        }
-        constants.push((name, offset / 4));
-    }
-    constants
 }

@@ -16,7 +16,9 @@ mod plan;
 mod pool;
 mod recorder;
 mod samples;
+mod shaders;
 mod sources;
+mod strands;
 #[cfg(test)]
 mod tests;
 mod uploads;
@@ -25,8 +27,8 @@ mod work;
 
 pub(crate) use bender::Bender;
 pub(crate) use driver::{Binding, BufferCopy, BufferKind, DeviceLimits, Dispatch, Driver, Limits};
-pub(crate) use job::{SHADER, shader_constants};
 pub(crate) use pool::{DrawRange, Pool};
 pub(crate) use recorder::Recorder;
+pub(crate) use shaders::{Access, Kernel, Shader};
 #[cfg(feature = "headless")]
 pub(crate) use work::VertexWork;

@@ -5,11 +5,14 @@ use std::ops::Range;
 use super::driver::Limits;
 use super::job::{BLENDED, JOB_ELEMENTS, Job, SETTLED};
 use super::samples::Page;
+use super::shaders::Kernel;
 use super::sources::Slab;
+use crate::layout::VertexLayout;
 
 /// What a job needs bound. Jobs that agree on this share a dispatch.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Bindings {
+    pub kernel: Kernel,
     /// An index into [`Plan::targets`].
     pub target: u32,
     /// Which binding-sized part of the target; see [`Plan::window`].
@@ -32,7 +35,7 @@ pub(super) struct Cursor<'a> {
     pub elements: Range<u32>,
     /// A byte of the last target.
     pub offset: u64,
-    pub element_bytes: u32,
+    pub is_indices: bool,
     /// The flags and transforms of each job.
     pub template: Job,
     pub sample_page: u32,
@@ -42,9 +45,10 @@ impl Cursor<'_> {
     /// The job for some elements of one copy, but for its samples and its output.
     #[inline(always)]
     fn job_of(&self, slab: &Slab, elements: Range<u32>) -> Job {
+        let skipped = elements.start - slab.elements.start;
         Job {
-            source: slab.words.range.start + (elements.start - slab.elements.start),
-            plane_words: slab.elements.end - slab.elements.start,
+            source: slab.source + skipped,
+            weights: slab.weights + skipped,
             elements: elements.end - elements.start,
             count: elements.end - elements.start,
             ..self.template
@@ -56,6 +60,9 @@ type Runs = Vec<(Bindings, Range<usize>)>;
 
 pub(super) struct Plan<B> {
     limits: Limits,
+    /// In one vertex.
+    words: u32,
+    usual_kernel: Kernel,
     /// Elements in a job at most.
     job_elements: u32,
     /// Bytes from one window to the next. They overlap by a job, so that every job lies in one.
@@ -69,13 +76,19 @@ pub(super) struct Plan<B> {
 }
 
 impl<B: Clone + Eq> Plan<B> {
-    pub fn new(limits: Limits, stride: u32) -> Self {
-        let job_elements = (limits.binding_bytes / 2 / u64::from(stride)).min(JOB_ELEMENTS.into());
-        let step = limits.binding_bytes - job_elements * u64::from(stride);
+    pub fn new(limits: Limits, layout: &VertexLayout) -> Self {
+        let stride = u64::from(layout.stride());
+        let job_elements = (limits.binding_bytes / 2 / stride).min(JOB_ELEMENTS.into());
+        let step = limits.binding_bytes - job_elements * stride;
+        // A window starts at a whole vertex, unless bindings are too small for that.
+        let mut aligned = (limits.binding_alignment..=step).step_by(limits.binding_alignment as usize);
+        let unit = aligned.find(|bytes| bytes % stride == 0).unwrap_or(limits.binding_alignment);
         Self {
             limits,
+            words: layout.stride() / 4,
+            usual_kernel: Kernel::usual_for(layout),
             job_elements: job_elements as u32,
-            window_step: step - step % limits.binding_alignment,
+            window_step: step - step % unit,
             targets: Vec::new(),
             jobs: Vec::new(),
             dispatches: Vec::new(),
@@ -104,7 +117,7 @@ impl<B: Clone + Eq> Plan<B> {
             // Most of a frame's bends are small.
             [slab] if copies == 1 && cursor.elements.len() <= self.job_elements as usize => {
                 let job = Job { base, base_step, ..cursor.job_of(slab, cursor.elements.clone()) };
-                self.add_job(cursor, job, Some(slab.words.page as u32));
+                self.add_job(cursor, job, Some(slab.room.page as u32));
             }
             _ => self.add_several_jobs(cursor, copies, [base, base_step]),
         }
@@ -123,7 +136,7 @@ impl<B: Clone + Eq> Plan<B> {
                     let elements = self.job_elements.min(end - first);
                     let one_copy = cursor.job_of(slab, first..first + elements);
                     let job = Job { count: elements * some, base, base_step, ..one_copy };
-                    self.add_job(cursor, job, Some(slab.words.page as u32));
+                    self.add_job(cursor, job, Some(slab.room.page as u32));
                     first += elements;
                 }
             }
@@ -132,10 +145,10 @@ impl<B: Clone + Eq> Plan<B> {
     }
 
     /// Adds the jobs that bring the previous positions of some vertices to rest, from a byte of the last target on.
-    pub fn add_settling(&mut self, offset: u64, mut vertices: u32, stride: u32) {
+    pub fn add_settling(&mut self, offset: u64, mut vertices: u32) {
         let template = Job { elements: 1, flags: SETTLED, ..Job::default() };
         let mut cursor =
-            Cursor { slabs: &[], elements: 0..0, offset, element_bytes: stride, template, sample_page: 0 };
+            Cursor { slabs: &[], elements: 0..0, offset, is_indices: false, template, sample_page: 0 };
         while vertices > 0 {
             let count = vertices.min(self.job_elements);
             self.add_job(&mut cursor, Job { count, ..template }, None);
@@ -150,8 +163,14 @@ impl<B: Clone + Eq> Plan<B> {
         let has_one_window = self.targets[target].size <= self.limits.binding_bytes;
         let window = if has_one_window { 0 } else { cursor.offset / self.window_step };
         job.output = ((cursor.offset - window * self.window_step) / 4) as u32;
-        cursor.offset += u64::from(job.count * cursor.element_bytes);
+        let (kernel, words) = match cursor.is_indices {
+            true => (Kernel::Indices, 1),
+            false if job.output.is_multiple_of(self.words) => (self.usual_kernel, self.words),
+            false => (Kernel::Words, self.words),
+        };
+        cursor.offset += u64::from(4 * words * job.count);
         let bindings = Bindings {
+            kernel,
             target: target as u32,
             window: window as u32,
             sample_page: cursor.sample_page,
@@ -159,7 +178,7 @@ impl<B: Clone + Eq> Plan<B> {
         };
         let next = self.jobs.len();
         match self.dispatches.last_mut().filter(|(last, _)| *last == bindings) {
-            Some(_) if self.jobs[next - 1].absorb(&job, cursor.element_bytes / 4, self.job_elements) => {
+            Some(_) if self.jobs[next - 1].absorb(&job, words, self.job_elements) => {
                 return;
             }
             Some((_, run)) => run.end += 1,
@@ -168,14 +187,18 @@ impl<B: Clone + Eq> Plan<B> {
         self.jobs.push(job);
     }
 
-    /// Groups the jobs into dispatches, once the pages of samples are complete.
-    pub fn finish(&mut self, pages: &[Page]) {
+    /// Points blended jobs at their samples, once the pages of those are complete.
+    pub fn find_blended_samples(&mut self, pages: &[Page]) {
         for (bindings, run) in &self.dispatches {
             let page = &pages[bindings.sample_page as usize];
             for job in self.jobs[run.clone()].iter_mut().filter(|job| job.flags & BLENDED != 0) {
                 job.base += page.task_samples as u32;
             }
         }
+    }
+
+    /// Groups the jobs into dispatches.
+    pub fn finish(&mut self) {
         let most =
             (self.limits.workgroups as usize).min(self.limits.binding_bytes as usize / size_of::<Job>());
         // Most frames are one dispatch already.

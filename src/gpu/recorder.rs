@@ -5,7 +5,7 @@
 use bytemuck::cast_slice;
 
 use super::driver::{Binding, BufferCopy, BufferKind, Dispatch, Driver, Limits};
-use super::job::{BLENDED, INDICES, Job};
+use super::job::{BLENDED, Job};
 use super::plan::{Cursor, Plan};
 use super::samples::{Page, SamplePages};
 use super::sources::Sources;
@@ -53,7 +53,7 @@ impl<D: Driver> Recorder<D> {
             threads: Threads::default(),
             sources: Sources::new(layout.clone(), &limits),
             samples: SamplePages::new(limits.binding_bytes),
-            plan: Plan::new(limits, layout.stride()),
+            plan: Plan::new(limits, layout),
             uploads: Uploads::new(limits.buffer_bytes),
             moves: Vec::new(),
             failure: None,
@@ -73,7 +73,7 @@ impl<D: Driver> Recorder<D> {
         self.driver.release_memory();
         self.sources = Sources::new(self.layout.clone(), &limits);
         self.samples = SamplePages::new(limits.binding_bytes);
-        self.plan = Plan::new(limits, self.stride);
+        self.plan = Plan::new(limits, &self.layout);
         self.uploads = Uploads::new(limits.buffer_bytes);
         (self.sample_buffers, self.job_buffers) = Default::default();
     }
@@ -113,7 +113,7 @@ impl<D: Driver> Recorder<D> {
         if write == Write::Settled {
             // This takes nothing from the bend, which may have changed while it was paused.
             self.plan.aim_at(buffer, D::buffer_size);
-            return self.plan.add_settling(offset, change.vertices, self.stride);
+            return self.plan.add_settling(offset, change.vertices);
         }
         let (inputs, origin_shift) = (set.inputs(bend.0.slot), follower.origin_shift(change));
         let (from, vertices) = (Bookmark::default(), 0..inputs.mesh.vertex_count() as u32);
@@ -130,8 +130,7 @@ impl<D: Driver> Recorder<D> {
         plan.aim_at(buffer, D::buffer_size);
         let (slabs, sample_page) =
             (self.sources.vertices(&self.driver, mesh, inputs.mesh), samples.current());
-        let mut cursor =
-            Cursor { slabs, elements, offset, element_bytes: self.stride, template, sample_page };
+        let mut cursor = Cursor { slabs, elements, offset, is_indices: false, template, sample_page };
         if template.flags & BLENDED != 0 {
             // Each batch is one copy.
             pipeline::run(
@@ -170,8 +169,14 @@ impl<D: Driver> Recorder<D> {
         self.plan.aim_at(buffer, D::buffer_size);
         for slabs in self.sources.indices(&self.driver, number, mesh) {
             let Some(elements) = slabs.last().map(|slab| 0..slab.elements.end) else { continue };
-            let template = Job { flags: INDICES, ..Job::default() };
-            let mut cursor = Cursor { slabs, elements, offset, element_bytes: 4, template, sample_page: 0 };
+            let mut cursor = Cursor {
+                slabs,
+                elements,
+                offset,
+                is_indices: true,
+                template: Job::default(),
+                sample_page: 0,
+            };
             self.plan.add_jobs(&mut cursor, copies, [0, mesh.vertex_count() as u32]);
             offset = cursor.offset;
         }
@@ -184,7 +189,8 @@ impl<D: Driver> Recorder<D> {
         encoder: &mut D::Encoder,
         inputs: impl Fn(u32) -> BendInputs<'a> + Shared,
     ) -> Result<Stats> {
-        self.plan.finish(&self.samples.pages);
+        self.plan.find_blended_samples(&self.samples.pages);
+        self.plan.finish();
         let has_distance = self.has_distance;
         let inputs = |bend: u32| for_shader(inputs(bend), has_distance);
         let stats = self.stage_uploads(&inputs).map(|()| self.record_staged(encoder));
@@ -227,6 +233,7 @@ impl<D: Driver> Recorder<D> {
         let whole = |buffer| Binding { buffer, bytes: 0..D::buffer_size(buffer) };
         let dispatches =
             plan.dispatches.iter().zip(job_buffers.iter()).map(|((bindings, jobs), job_buffer)| Dispatch {
+                kernel: bindings.kernel,
                 bindings: [
                     whole(job_buffer),
                     whole(&sample_buffers[bindings.sample_page as usize]),

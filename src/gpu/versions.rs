@@ -9,14 +9,18 @@ macro_rules! mount {
         mod draw;
         pub(crate) mod driver;
         mod multi_draw;
+        mod pipeline;
         mod pool;
         mod staging;
+        mod strands;
+        mod vertex_layout;
 
         pub use ::$wgpu as wgpu;
         pub use bender::Bender;
         pub use draw::Draw;
         pub use multi_draw::MultiDraw;
         pub use pool::Pool;
+        pub use strands::{StrandData, StrandDraw, StrandNodes, Strands};
     };
 }
 

@@ -1,4 +1,4 @@
-//! How an attribute's numbers become bits. `shaders/bend.wgsl` packs what bending changes in the same way.
+//! How an attribute's numbers become bits. `shaders/formats.wgsl` packs what bending changes in the same way.
 
 use half::f16;
 

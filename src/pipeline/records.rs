@@ -49,7 +49,7 @@ pub(crate) struct PlacedCopy {
 }
 
 /// One cross-section of a copy, which is all that a vertex needs to know of its spline. This is
-/// `Sample` in `shaders/bend.wgsl`. Rates are per unit of the mesh's X.
+/// `Sample` in `shaders/records.wgsl`. Rates are per unit of the mesh's X.
 ///
 /// The fields come in rows of four numbers, which is how SIMD code moves them.
 #[derive(Clone, Copy, Debug, Default, Pod, Zeroable)]
@@ -68,7 +68,7 @@ pub(crate) struct Sample {
     /// The frame's angular velocity, in its own coordinates.
     pub spin: [f32; 3],
     /// On the knot of a cell that cannot be blended: where the samples of the cell's groups start,
-    /// counted from the copy's first sample. Otherwise zero.
+    /// counted from the copy's first sample. Otherwise zero, but for a strand, whose flags it holds.
     pub exact: u32,
     /// The Y and Z of `SectionTransform::miter`.
     pub miter: [f32; 2],

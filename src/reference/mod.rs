@@ -9,6 +9,7 @@
 pub(crate) mod curve;
 mod pose;
 mod section;
+mod spread;
 mod vertex;
 
 pub(crate) use pose::Pose;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use super::bezier;
-use super::history::History;
+use super::history::{History, check_max_twist};
 use super::measured::MeasuredSpline;
 use super::node::{Node, SplineOptions};
 use super::table::{Edit, Table};
@@ -223,10 +223,7 @@ impl Spline {
     /// # Ok::<(), splinebend::Error>(())
     /// ```
     pub fn steady(&mut self, max_twist: f64) -> Result<()> {
-        if !(0.0..f64::INFINITY).contains(&max_twist) {
-            let expected = "an angle of 0 or more, such as 0.035 radians, which is 2°";
-            return Err(Error::invalid_number("max_twist", max_twist, expected));
-        }
+        check_max_twist(max_twist)?;
         self.take_due_step();
         let history = self.history.get_or_insert_default();
         history.get_mut().unwrap_or_else(PoisonError::into_inner).step_due = Some(max_twist);

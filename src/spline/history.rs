@@ -2,6 +2,20 @@
 
 use glam::Quat;
 
+use crate::error::{Error, Result};
+
+#[inline]
+pub(crate) fn check_max_twist(max_twist: f64) -> Result<()> {
+    if (0.0..f64::INFINITY).contains(&max_twist) {
+        return Ok(());
+    }
+    Err(Error::invalid_number(
+        "max_twist",
+        max_twist,
+        "an angle of 0 or more, such as 0.035 radians, which is 2°",
+    ))
+}
+
 /// One node as the last step left it. Angles are radians about the tangent.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct NodeHistory {

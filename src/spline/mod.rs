@@ -12,7 +12,7 @@ mod table;
 
 pub(crate) use bezier::{Bezier, MIN_BISECTOR, NEGLIGIBLE_LENGTH, handles};
 pub use edits::Spline;
-pub(crate) use history::{History, NodeHistory};
+pub(crate) use history::{History, NodeHistory, check_max_twist};
 pub(crate) use measured::MeasuredSpline;
 pub use node::{Compat, Frame, Node, SplineOptions};
 pub(crate) use piece::{ParameterRange, Piece, TERMS};

@@ -9,11 +9,13 @@ macro_rules! mount {
         mod draws;
         mod life;
         mod multi_draw;
+        mod picture;
         mod pool;
         pub mod rig;
+        mod strands;
         mod timestamps;
 
-        use splinebend::$module::{Bender, MultiDraw, Pool, wgpu};
+        use splinebend::$module::{Bender, MultiDraw, Pool, StrandData, StrandNodes, Strands, wgpu};
 
         const MAPPED_BYTES: fn(&wgpu::Buffer) -> Vec<u8> = $bytes_of;
 

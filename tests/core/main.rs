@@ -23,6 +23,7 @@ mod rays;
 mod readback;
 mod slicing;
 mod steady;
+mod strands;
 mod support;
 #[cfg(feature = "mikktspace")]
 mod tangents;

@@ -3,6 +3,7 @@
 mod bad_input;
 mod batches;
 mod cases;
+mod check;
 mod csv;
 #[cfg(all(feature = "editor", target_os = "linux"))]
 mod desktop;

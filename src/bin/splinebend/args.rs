@@ -54,6 +54,11 @@ pub enum Command {
     Render(RenderArgs),
     /// Open a scene in a window, to drag its nodes and see the mesh follow
     Edit(EditArgs),
+    /// Compare each GPU adapter with the reference, and time it beside a copy
+    #[command(
+        after_help = "WGPU_BACKEND and WGPU_ADAPTER_NAME choose the adapters. The status is 1 on a mismatch, or if there is none."
+    )]
+    Check(CheckArgs),
     /// List the GPU adapters and their limits, and which one `--backend gpu` would use
     Info,
     /// Print a script that makes a shell complete these commands and flags
@@ -152,6 +157,17 @@ pub struct RenderArgs {
 pub struct EditArgs {
     /// The scene file
     pub scene: PathBuf,
+    #[command(flatten)]
+    pub read: ReadArgs,
+}
+
+#[derive(Args)]
+pub struct CheckArgs {
+    /// A scene file to check with, in place of the built-in cases
+    pub scene: Option<PathBuf>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
     #[command(flatten)]
     pub read: ReadArgs,
 }

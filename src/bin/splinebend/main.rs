@@ -2,6 +2,7 @@
 
 mod args;
 mod bake;
+mod check;
 #[cfg(feature = "editor")]
 mod edit;
 mod import;
@@ -30,6 +31,7 @@ fn run(command: Command) -> Result<ExitCode> {
     match command {
         Command::Bake(args) => return bake::bake(&args),
         Command::Bend(args) => return bake::bend(&args),
+        Command::Check(args) => return check::run(&args),
         Command::Import(args) => import::run(&args)?,
         Command::Render(args) => render::run(&args)?,
         #[cfg(feature = "editor")]

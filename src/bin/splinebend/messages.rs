@@ -27,6 +27,10 @@ pub fn progress(message: impl Display) {
     }
 }
 
+pub fn clear_progress() {
+    print("", false);
+}
+
 fn print(text: &str, is_progress: bool) {
     static SHOWS_PROGRESS: AtomicBool = AtomicBool::new(false);
     let erase = if SHOWS_PROGRESS.swap(is_progress, Ordering::Relaxed) { "\r\x1b[K" } else { "" };
@@ -35,7 +39,7 @@ fn print(text: &str, is_progress: bool) {
 }
 
 /// Names from files are part of messages, and must not be able to steer the terminal.
-fn escaped(message: impl Display) -> String {
+pub fn escaped(message: impl Display) -> String {
     let escape = |c: char| if c.is_control() { c.escape_default().collect() } else { String::from(c) };
     message.to_string().chars().map(escape).collect()
 }

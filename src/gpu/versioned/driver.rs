@@ -1,74 +1,33 @@
 //! Carrying out a plan with wgpu.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
+use super::pipeline::{Pipeline, Timestamps};
 use super::staging::Staging;
 use super::{mapped_for_writing, wgpu};
 use crate::error::{Error, Result};
-use crate::gpu::{
-    Binding, BufferCopy, BufferKind, DeviceLimits, Dispatch, Driver, Limits, Recorder, SHADER,
-    shader_constants,
-};
+use crate::gpu::{Binding, BufferCopy, BufferKind, DeviceLimits, Dispatch, Driver, Kernel, Limits, Recorder};
 use crate::layout::VertexLayout;
 
 pub(crate) struct WgpuDriver {
-    device: wgpu::Device,
-    bind_group_layout: wgpu::BindGroupLayout,
-    pipeline: wgpu::ComputePipeline,
-    staging: Staging,
-    /// A query set, and the queries for the beginning and the end of the pass.
-    timestamps: Option<(wgpu::QuerySet, [Option<u32>; 2])>,
+    pub(super) device: wgpu::Device,
+    layout: VertexLayout,
+    /// One for each [`Kernel`], once it has been needed.
+    pipelines: [OnceLock<Pipeline>; 3],
+    pub(super) staging: Staging,
+    pub(super) timestamps: Timestamps,
     /// Those of the last update's dispatches, which the next update's usually match.
-    bind_groups: Vec<([Binding<wgpu::Buffer>; 4], wgpu::BindGroup)>,
+    bind_groups: Vec<(Kernel, [Binding<wgpu::Buffer>; 4], wgpu::BindGroup)>,
 }
 
 /// Compiles the shader for a layout.
 pub(crate) fn recorder(device: &wgpu::Device, layout: &VertexLayout) -> Result<Recorder<WgpuDriver>> {
     let limits = limits_of(device)?;
-    let label = Some("splinebend");
-    let entries = [0, 1, 2, 3].map(|binding| wgpu::BindGroupLayoutEntry {
-        binding,
-        visibility: wgpu::ShaderStages::COMPUTE,
-        ty: wgpu::BindingType::Buffer {
-            ty: wgpu::BufferBindingType::Storage { read_only: binding != 3 },
-            has_dynamic_offset: false,
-            min_binding_size: None,
-        },
-        count: None,
-    });
-    let bind_group_layout =
-        device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label, entries: &entries });
-    let constants = shader_constants(layout);
-    let constants: Vec<_> =
-        constants.iter().map(|(name, value)| (name.as_str(), f64::from(*value))).collect();
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label,
-        layout: Some(&device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            label,
-            bind_group_layouts: &[Some(&bind_group_layout)],
-            ..Default::default()
-        })),
-        module: &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label,
-            source: wgpu::ShaderSource::Wgsl(SHADER.into()),
-        }),
-        entry_point: Some("deform"),
-        compilation_options: wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() },
-        cache: None,
-    });
-    let staging = Staging::new(limits.buffer_bytes);
-    let driver = WgpuDriver {
-        device: device.clone(),
-        bind_group_layout,
-        pipeline,
-        staging,
-        timestamps: None,
-        bind_groups: Vec::new(),
-    };
-    Ok(Recorder::new(driver, limits, layout))
+    Ok(Recorder::new(WgpuDriver::new(device, &limits, layout), limits, layout))
 }
 
-fn limits_of(device: &wgpu::Device) -> Result<Limits> {
+pub(super) fn limits_of(device: &wgpu::Device) -> Result<Limits> {
     let limits = device.limits();
     Limits::new(&DeviceLimits {
         max_storage_buffers_per_shader_stage: limits.max_storage_buffers_per_shader_stage,
@@ -82,42 +41,48 @@ fn limits_of(device: &wgpu::Device) -> Result<Limits> {
 }
 
 impl WgpuDriver {
-    pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
-        self.timestamps = writes.map(|writes| {
-            (writes.query_set.clone(), [writes.beginning_of_pass_write_index, writes.end_of_pass_write_index])
-        });
+    /// Compiles the layout's usual kernel.
+    pub(super) fn new(device: &wgpu::Device, limits: &Limits, layout: &VertexLayout) -> Self {
+        let driver = Self {
+            device: device.clone(),
+            layout: layout.clone(),
+            pipelines: Default::default(),
+            staging: Staging::new(limits.buffer_bytes),
+            timestamps: Timestamps::default(),
+            bind_groups: Vec::new(),
+        };
+        driver.pipeline(Kernel::usual_for(layout));
+        driver
     }
 
-    fn bind_group(&mut self, slot: usize, bindings: [Binding<&wgpu::Buffer>; 4]) -> &wgpu::BindGroup {
-        let is_same = |kept: &[Binding<wgpu::Buffer>; 4]| {
-            kept.iter()
-                .zip(&bindings)
-                .all(|(kept, wanted)| kept.buffer == *wanted.buffer && kept.bytes == wanted.bytes)
-        };
-        if !self.bind_groups.get(slot).is_some_and(|(kept, _)| is_same(kept)) {
-            let entries = [0, 1, 2, 3].map(|binding| {
-                let Binding { buffer, ref bytes } = bindings[binding as usize];
-                let size = wgpu::BufferSize::new(bytes.end - bytes.start);
-                let resource =
-                    wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset: bytes.start, size });
-                wgpu::BindGroupEntry { binding, resource }
-            });
-            let descriptor = wgpu::BindGroupDescriptor {
-                label: Some("splinebend"),
-                layout: &self.bind_group_layout,
-                entries: &entries,
-            };
-            let bind_group = self.device.create_bind_group(&descriptor);
-            let made = (
-                bindings.map(|Binding { buffer, bytes }| Binding { buffer: buffer.clone(), bytes }),
-                bind_group,
-            );
-            match self.bind_groups.get_mut(slot) {
-                Some(kept) => *kept = made,
-                None => self.bind_groups.push(made),
-            }
+    pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
+        self.timestamps = Timestamps::new(writes);
+    }
+
+    pub(super) fn pipeline(&self, kernel: Kernel) -> &Pipeline {
+        self.pipelines[kernel as usize]
+            .get_or_init(|| Pipeline::new(&self.device, &kernel.shader(&self.layout)))
+    }
+
+    /// Makes sure that the bind group in a slot is the one for a dispatch.
+    fn bind(&mut self, slot: usize, Dispatch { kernel, bindings, .. }: &Dispatch<wgpu::Buffer>) {
+        let is_kept = self.bind_groups.get(slot).is_some_and(|(kept_kernel, kept, _)| {
+            kept_kernel == kernel && kept.iter().map(Binding::as_ref).eq(bindings.clone())
+        });
+        if is_kept {
+            return;
         }
-        &self.bind_groups[slot].1
+        let [jobs, samples, sources, output] = bindings.clone();
+        let used = [jobs]
+            .into_iter()
+            .chain((*kernel != Kernel::Indices).then_some(samples))
+            .chain([sources, output]);
+        let bind_group = self.pipeline(*kernel).bind(&self.device, used);
+        let made = (*kernel, bindings.each_ref().map(Binding::cloned), bind_group);
+        match self.bind_groups.get_mut(slot) {
+            Some(kept) => *kept = made,
+            None => self.bind_groups.push(made),
+        }
     }
 }
 
@@ -183,21 +148,14 @@ impl Driver for WgpuDriver {
         let mut dispatches = dispatches.peekable();
         let mut used = 0;
         if dispatches.peek().is_some() {
-            let timestamp_writes = self.timestamps.as_ref().map(|(query_set, [beginning, end])| {
-                wgpu::ComputePassTimestampWrites {
-                    query_set,
-                    beginning_of_pass_write_index: *beginning,
-                    end_of_pass_write_index: *end,
-                }
-            });
-            let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
-                label: Some("splinebend"),
-                timestamp_writes,
-            });
-            pass.set_pipeline(&self.pipeline);
-            for Dispatch { bindings, workgroups } in dispatches {
-                pass.set_bind_group(0, self.bind_group(used, bindings), &[]);
-                pass.dispatch_workgroups(workgroups, 1, 1);
+            let mut pass = self.timestamps.begin_pass(encoder, [true; 2]);
+            for dispatch in dispatches {
+                self.bind(used, &dispatch);
+                self.pipeline(dispatch.kernel).dispatch(
+                    &mut pass,
+                    &self.bind_groups[used].2,
+                    dispatch.workgroups,
+                );
                 used += 1;
             }
         }

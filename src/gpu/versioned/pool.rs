@@ -4,10 +4,11 @@ use std::fmt;
 
 use super::draw::Draw;
 use super::driver::{WgpuDriver, recorder};
+use super::vertex_layout::WgpuLayout;
 use super::wgpu;
 use crate::error::{Error, Result};
 use crate::gpu;
-use crate::layout::{VertexFormat, VertexLayout};
+use crate::layout::VertexLayout;
 use crate::set::{BendId, BendSet, Stats};
 
 /// Keeps vertex and index buffers for every bend of a set, ready to draw.
@@ -17,8 +18,7 @@ use crate::set::{BendId, BendSet, Stats};
 /// from the same set.
 pub struct Pool {
     pool: gpu::Pool<WgpuDriver>,
-    stride: u64,
-    attributes: Vec<wgpu::VertexAttribute>,
+    layout: WgpuLayout,
 }
 
 impl Pool {
@@ -37,25 +37,15 @@ impl Pool {
     }
 
     fn create(device: &wgpu::Device, layout: &VertexLayout, is_single: bool) -> Result<Self> {
-        let attributes = (0..).zip(layout.fields()).map(|(shader_location, field)| wgpu::VertexAttribute {
-            format: wgpu_format(field.format),
-            offset: field.offset.into(),
-            shader_location,
-        });
         Ok(Self {
             pool: gpu::Pool::new(recorder(device, layout)?, layout.has_motion(), is_single),
-            stride: layout.stride().into(),
-            attributes: attributes.collect(),
+            layout: WgpuLayout::new(layout),
         })
     }
 
     /// For your render pipelines. Shader locations count from 0 in the order of the layout.
     pub fn vertex_buffer_layout(&self) -> wgpu::VertexBufferLayout<'_> {
-        wgpu::VertexBufferLayout {
-            array_stride: self.stride,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &self.attributes,
-        }
+        self.layout.borrowed()
     }
 
     /// Records the uploads and the one compute pass that write whatever has changed since the last
@@ -110,12 +100,12 @@ impl Pool {
 
     /// One draw for each primitive of each bend, as of the last update.
     pub fn draws(&self) -> impl Iterator<Item = Draw<'_>> {
-        self.pool.draws().map(|range| Draw { range, stride: self.stride })
+        self.pool.draws().map(|range| Draw { range, stride: self.layout.stride })
     }
 
     /// The draws of one bend: none if it has no copies, or was not in the last update's set.
     pub fn draws_of(&self, bend: BendId) -> impl Iterator<Item = Draw<'_>> {
-        self.pool.draws_of(bend).map(|range| Draw { range, stride: self.stride })
+        self.pool.draws_of(bend).map(|range| Draw { range, stride: self.layout.stride })
     }
 
     /// The size of all the vertex and index buffers.
@@ -127,24 +117,5 @@ impl Pool {
 impl fmt::Debug for Pool {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Pool").field("buffer_bytes", &self.buffer_bytes()).finish_non_exhaustive()
-    }
-}
-
-fn wgpu_format(format: VertexFormat) -> wgpu::VertexFormat {
-    match format {
-        VertexFormat::Float32 => wgpu::VertexFormat::Float32,
-        VertexFormat::Float32x2 => wgpu::VertexFormat::Float32x2,
-        VertexFormat::Float32x3 => wgpu::VertexFormat::Float32x3,
-        VertexFormat::Float32x4 => wgpu::VertexFormat::Float32x4,
-        VertexFormat::Uint32 => wgpu::VertexFormat::Uint32,
-        VertexFormat::Uint32x2 => wgpu::VertexFormat::Uint32x2,
-        VertexFormat::Uint32x3 => wgpu::VertexFormat::Uint32x3,
-        VertexFormat::Uint32x4 => wgpu::VertexFormat::Uint32x4,
-        VertexFormat::Snorm16x4 => wgpu::VertexFormat::Snorm16x4,
-        VertexFormat::Snorm8x4 => wgpu::VertexFormat::Snorm8x4,
-        VertexFormat::Unorm10_10_10_2 => wgpu::VertexFormat::Unorm10_10_10_2,
-        VertexFormat::Float16x2 => wgpu::VertexFormat::Float16x2,
-        VertexFormat::Unorm16x2 => wgpu::VertexFormat::Unorm16x2,
-        VertexFormat::Unorm8x4 => wgpu::VertexFormat::Unorm8x4,
     }
 }

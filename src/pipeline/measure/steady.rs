@@ -14,11 +14,9 @@ use std::f64::consts::{FRAC_PI_2, TAU};
 use glam::{Quat, Vec3A};
 
 use super::link::SAME_TANGENT;
+use crate::precision::TWIST_MARGIN;
 use crate::spline::frame::{is_parallel, turned_unnormalized};
 use crate::spline::{History, MeasuredSpline, NodeHistory, Spline, Table};
-
-/// Radians of the limit that are left unused, for the rounding of f32 frames.
-const ROUNDING_MARGIN: f64 = 1e-5;
 
 /// A node, or a loop's end, as the table has it before steadying.
 #[derive(Clone, Copy)]
@@ -48,7 +46,7 @@ pub(super) fn steady(spline: &Spline, history: &mut History, table: &mut Table) 
             history.nodes.extend(nodes.iter().map(|node| node.with_offset(0.0)));
         } else {
             carry(&nodes, &mut history.nodes);
-            let limit = (max_twist - ROUNDING_MARGIN).max(0.0);
+            let limit = (max_twist - TWIST_MARGIN).max(0.0);
             history.is_lagging = relax(&nodes, measured.options.closed, limit, &mut history.nodes);
         }
         SCRATCH.set(nodes);

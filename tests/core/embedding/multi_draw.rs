@@ -3,74 +3,10 @@
 use splinebend::Attribute::{Normal, Position};
 use splinebend::{Bend, BendSet, Error, Node, Spline, VertexFormat, VertexLayout};
 
+use super::picture::{painted, picture};
 use super::rig::Rig;
-use super::{MultiDraw, PICTURE, Pool, wgpu};
+use super::{MultiDraw, Pool, wgpu};
 use crate::support::{tiled_ropes, tube};
-
-const SIZE: u32 = PICTURE.size.width;
-/// Shows each normal as a colour, scaled and shifted as its format needs.
-const SHADER: &str = "
-override SCALE: f32;
-override SHIFT: f32;
-struct Varyings { @builtin(position) clip: vec4f, @location(0) color: vec3f }
-@vertex fn vertex(@location(0) position: vec3f, @location(1) normal: vec3f) -> Varyings {
-    return Varyings(vec4f(position.xy, 0.5, 1), normal * SCALE + SHIFT);
-}
-@fragment fn fragment(varyings: Varyings) -> @location(0) vec4f { return vec4f(varyings.color, 1); }";
-
-fn picture(rig: &Rig, pool: &Pool, draw: impl FnOnce(&mut wgpu::RenderPass)) -> Vec<u8> {
-    let (format, vertices) = (PICTURE.format, pool.vertex_buffer_layout());
-    let source = wgpu::ShaderSource::Wgsl(SHADER.into());
-    let module = &rig.device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source });
-    let shift = if vertices.attributes[1].format == wgpu::VertexFormat::Unorm10_10_10_2 { 0.0 } else { 0.5 };
-    let constants = [("SCALE", 1.0 - shift), ("SHIFT", shift)];
-    let options = || wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
-    #[allow(
-        clippy::useless_conversion,
-        reason = "wgpu 29 takes the layout, and later versions an option of it"
-    )]
-    let buffers = &[vertices.into()];
-    let pipeline = rig.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: None,
-        layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options(), buffers },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: options(),
-            targets: &[Some(format.into())],
-        }),
-        primitive: wgpu::PrimitiveState { cull_mode: Some(wgpu::Face::Back), ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    });
-    let texture = rig.device.create_texture(&PICTURE);
-    let (view, buffer) = (&texture.create_view(&Default::default()), &rig.target((4 * SIZE * SIZE).into()));
-    rig.submit(|encoder| {
-        let color = wgpu::RenderPassColorAttachment {
-            view,
-            depth_slice: None,
-            resolve_target: None,
-            ops: Default::default(),
-        };
-        let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            ..Default::default()
-        });
-        pass.set_pipeline(&pipeline);
-        draw(&mut pass);
-        drop(pass);
-        let layout = wgpu::TexelCopyBufferLayout { bytes_per_row: Some(4 * SIZE), ..Default::default() };
-        encoder.copy_texture_to_buffer(
-            texture.as_image_copy(),
-            wgpu::TexelCopyBufferInfo { buffer, layout },
-            texture.size(),
-        );
-    });
-    rig.read(buffer, 0..buffer.size())
-}
 
 /// Adds an arch of 240 kB to a picture that has room for eight, so that a pool has to grow.
 fn add_arch(set: &mut BendSet) {
@@ -80,10 +16,6 @@ fn add_arch(set: &mut BendSet) {
     );
     let mesh = set.add_mesh(tube(500, 20, 1.0, 0.06));
     set.add_bend(mesh, spline, Bend::default()).unwrap();
-}
-
-fn painted(picture: &[u8]) -> usize {
-    picture.chunks(4).filter(|pixel| pixel[3] > 0).count()
 }
 
 #[test]
@@ -104,8 +36,12 @@ fn a_multi_draw_draws_what_its_draws_would() {
             let draws = || pool.draws().step_by(step).take(count);
             rig.submit(|encoder| list.update(draws().map(|draw| (draw, 0..1)), encoder)).unwrap();
             assert_eq!(list.draw_count() as usize, count);
-            let found = picture(&rig, &pool, |pass| list.record(pass));
-            assert!(found == picture(&rig, &pool, |pass| draws().for_each(|draw| draw.record(pass, 0..1))));
+            let found = picture(&rig, pool.vertex_buffer_layout(), |pass| list.record(pass));
+            assert!(
+                found
+                    == picture(&rig, pool.vertex_buffer_layout(), |pass| draws()
+                        .for_each(|draw| draw.record(pass, 0..1)))
+            );
             assert!((200 * count..=250 * count).contains(&painted(&found)), "{}", painted(&found));
         }
     }
@@ -138,7 +74,9 @@ fn packed_normals_reach_a_vertex_shader_as_the_plain_ones_do() {
         let mut pool =
             rig.pool(&VertexLayout::packed_with_formats(&[(Position, Float32x3), (Normal, format)]).unwrap());
         rig.update(&mut pool, &set);
-        picture(&rig, &pool, |pass| pool.draws().for_each(|draw| draw.record(pass, 0..1)))
+        picture(&rig, pool.vertex_buffer_layout(), |pass| {
+            pool.draws().for_each(|draw| draw.record(pass, 0..1))
+        })
     });
     assert!(painted(&plain) > 200);
     for picture in packed {

@@ -6,6 +6,8 @@ pub mod history;
 pub mod motion;
 pub mod oracle;
 pub mod random;
+#[path = "../../../src/bin/splinebend/check/random_strands.rs"]
+pub mod random_strands;
 
 use std::f32::consts::TAU;
 use std::sync::{LazyLock, Mutex, PoisonError};

@@ -1,0 +1,145 @@
+//! The public face of strands. `gpu/strands/` plans them.
+
+mod bindings;
+mod data;
+mod draw;
+mod frame;
+mod stages;
+
+use std::fmt;
+use std::ops::Range;
+
+pub use data::{StrandData, StrandNodes};
+pub use draw::StrandDraw;
+use stages::{Listed, Stages};
+
+use super::vertex_layout::WgpuLayout;
+use super::wgpu;
+use crate::error::{Error, Result};
+use crate::gpu::Binding;
+use crate::layout::VertexLayout;
+use crate::mesh::Mesh;
+use crate::set::Stats;
+use crate::strands::StrandOptions;
+
+/// Bends one mesh along many splines whose nodes are in a buffer: ropes, hair or grass that a compute shader
+/// simulates. The GPU measures, samples and deforms them, and the CPU does nothing for each one.
+///
+/// Call [`update`](Self::update) once a frame, after the simulation, then record each of
+/// [`draws`](Self::draws) in as many passes as you like. It never submits, polls or blocks. After the device is
+/// lost, make a new one.
+///
+/// A strand with a number that is NaN, infinite or beyond a [`Spline`](crate::Spline)'s limits draws nothing
+/// for that frame, and the others are not affected.
+pub struct Strands {
+    stages: Stages,
+    layout: WgpuLayout,
+}
+
+impl Strands {
+    /// Compiles the shaders, and makes the buffers. All the vertices must fit the device's `max_buffer_size`, as
+    /// must all the indices, or it gives [`Error::TooLarge`].
+    pub fn new(
+        device: &wgpu::Device,
+        mesh: &Mesh,
+        layout: VertexLayout,
+        options: StrandOptions,
+    ) -> Result<Self> {
+        Ok(Self { stages: Stages::new(device, mesh, &layout, options)?, layout: WgpuLayout::new(&layout) })
+    }
+
+    /// The options that it was made with.
+    pub fn options(&self) -> StrandOptions {
+        self.stages.jobs.sizes.options
+    }
+
+    /// For your render pipelines. Shader locations count from 0 in the order of the layout.
+    pub fn vertex_buffer_layout(&self) -> wgpu::VertexBufferLayout<'_> {
+        self.layout.borrowed()
+    }
+
+    /// Writes into your buffer, from this byte on, and frees the one that it made. The buffer needs `STORAGE`
+    /// usage, and `VERTEX` for [`draws`](Self::draws). A new target is planned afresh and shows no motion for a
+    /// frame; setting the same one again costs nothing.
+    pub fn set_target(&mut self, buffer: &wgpu::Buffer, offset: u64) -> Result<()> {
+        if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
+            return Err(Error::TargetNotStorage);
+        }
+        if !offset.is_multiple_of(4) {
+            return Err(Error::InvalidTarget { problem: format!("byte {offset} must be a multiple of 4") });
+        }
+        let (needed, available) =
+            (self.stages.jobs.sizes.vertex_bytes(), buffer.size().saturating_sub(offset));
+        if needed > available {
+            return Err(Error::TargetTooSmall { needed, available });
+        }
+        let target = Binding { buffer, bytes: offset..offset + needed };
+        if target == self.stages.target.as_ref() { Ok(()) } else { self.stages.aim_at(target) }
+    }
+
+    /// Records a frame: [`measure`](Self::measure), and then [`bend`](Self::bend) with no mask.
+    pub fn update(&mut self, nodes: StrandNodes, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
+        let mut stats = self.measure(nodes, encoder)?;
+        stats += self.bend(None, encoder)?;
+        Ok(stats)
+    }
+
+    /// Records the first half of a frame: a compute pass that reads the nodes, takes a step of steady frames,
+    /// and writes the [`bounds`](Self::bounds). A pass of yours can then cull by those.
+    pub fn measure(&mut self, nodes: StrandNodes, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
+        self.stages.measure(&nodes, encoder)
+    }
+
+    /// Records the second half: a compute pass that writes the vertices of what was last measured.
+    ///
+    /// A mask has a u32 for each strand, and any but 0 skips it. It is left out of the draws, keeps its last
+    /// vertices, and returns with no motion. The others are drawn in no fixed order. The stats count them all.
+    pub fn bend(&mut self, mask: Option<StrandData>, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
+        self.stages.bend(mask, encoder)
+    }
+
+    /// Makes the next frame like a first one, with no motion and no past for steady frames. Call it after a
+    /// teleport, and after dropping an updated encoder.
+    pub fn reset(&mut self) {
+        self.stages.resets = self.stages.resets.wrapping_add(1);
+        self.stages.listed = Listed::Unknown;
+    }
+
+    /// Has each frame write these timestamps: as `measure` begins, and as `bend` ends.
+    pub fn set_timestamp_writes(&mut self, writes: Option<wgpu::ComputePassTimestampWrites>) {
+        self.stages.driver.set_timestamp_writes(writes);
+    }
+
+    /// One draw for each primitive of the mesh, whatever the number of strands.
+    pub fn draws(&self) -> impl ExactSizeIterator<Item = StrandDraw<'_>> {
+        self.stages.draws.iter().map(|range| StrandDraw { stages: &self.stages, range })
+    }
+
+    /// The buffer that the vertices are written to: strand after strand, and within each copy after copy.
+    /// Unless it is yours, it has `VERTEX`, `STORAGE` and `COPY_SRC` usage.
+    pub fn vertex_buffer(&self) -> &wgpu::Buffer {
+        &self.stages.target.buffer
+    }
+
+    /// The bytes of all the vertices in that buffer. A strand that draws nothing has all of its at zero.
+    pub fn vertex_bytes(&self) -> Range<u64> {
+        self.stages.target.bytes.clone()
+    }
+
+    /// The vertices on one strand. A vertex's index over this is its strand's number.
+    pub fn vertices_per_strand(&self) -> u32 {
+        self.stages.jobs.sizes.vertices
+    }
+
+    /// A box around each strand's vertices, as WGSL's `struct { min: vec3f, max: vec3f }` of 32 bytes. Its `min`
+    /// is above its `max` if the strand draws nothing. The buffer has `STORAGE` and `COPY_SRC` usage.
+    pub fn bounds(&self) -> &wgpu::Buffer {
+        &self.stages.bounds
+    }
+}
+
+impl fmt::Debug for Strands {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Strands").field("options", &self.options()).finish_non_exhaustive()
+    }
+}
