@@ -10,7 +10,8 @@ use std::f64::consts::PI;
 
 use glam::{DVec3, Vec3};
 use splinebend::{Bend, BendSet, Mesh, MeshOptions, Node, Result, Spline, SplineId, SplineOptions};
-use viewer::{Animation, Look};
+use viewer::Look;
+use viewer::bends::{Animation, Bends};
 
 /// 3° a frame, at 60 frames a second.
 const RADIANS_PER_SECOND: f64 = PI;
@@ -25,7 +26,15 @@ struct Character {
     arms: Vec<SplineId>,
 }
 
-impl Character {
+impl Animation for Character {
+    const LOOK: Look = Look {
+        eye: Vec3::new(0.6, 3.0, 7.2),
+        target: Vec3::new(0.0, 2.1, 0.0),
+        radius: 4.0,
+        paint: character::paint,
+        repeats_per_unit: 0.0,
+    };
+
     fn new() -> Result<Self> {
         let mut set = BendSet::new();
         let mut add = |mesh: Mesh, spline: Spline| {
@@ -55,15 +64,6 @@ impl Character {
         }
         Ok(Self { set, arms })
     }
-}
-
-impl Animation for Character {
-    const LOOK: Look = Look {
-        eye: Vec3::new(0.6, 3.0, 7.2),
-        target: Vec3::new(0.0, 2.1, 0.0),
-        radius: 4.0,
-        paint: character::paint,
-    };
 
     fn at(&mut self, seconds: f64) -> Result<&BendSet> {
         for (side, &arm) in SIDES.into_iter().zip(&self.arms) {
@@ -87,5 +87,5 @@ impl Animation for Character {
 }
 
 fn main() -> viewer::Result<()> {
-    viewer::run(Character::new()?)
+    viewer::run::<Bends<Character>>()
 }

@@ -9,7 +9,8 @@ use std::f64::consts::TAU;
 
 use glam::{DVec3, Vec3};
 use splinebend::{Bend, BendSet, Mesh, Node, Profile, Result, Spline, SplineId};
-use viewer::{Animation, Look};
+use viewer::Look;
+use viewer::bends::{Animation, Bends};
 
 const PLANTS: u32 = 50;
 const NODES: usize = 6;
@@ -19,7 +20,10 @@ struct Garden {
     roots: Vec<SplineId>,
 }
 
-impl Garden {
+impl Animation for Garden {
+    const LOOK: Look =
+        Look { eye: Vec3::new(0.0, 9.0, 13.5), target: Vec3::Z, radius: 10.0, paint, repeats_per_unit: 0.0 };
+
     fn new() -> Result<Self> {
         let mut set = BendSet::new();
         let mesh = set.add_mesh(Mesh::new(Profile::tube(1.0, 14)?.extrude()?)?.sliced(39)?);
@@ -32,10 +36,6 @@ impl Garden {
         }
         Ok(Self { set, roots })
     }
-}
-
-impl Animation for Garden {
-    const LOOK: Look = Look { eye: Vec3::new(0.0, 9.0, 13.5), target: Vec3::Z, radius: 10.0, paint };
 
     fn at(&mut self, seconds: f64) -> Result<&BendSet> {
         for (number, &root) in (0..).zip(&self.roots) {
@@ -73,5 +73,5 @@ fn paint([along, _]: [f32; 2]) -> [u8; 3] {
 }
 
 fn main() -> viewer::Result<()> {
-    viewer::run(Garden::new()?)
+    viewer::run::<Bends<Garden>>()
 }

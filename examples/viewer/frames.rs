@@ -1,11 +1,11 @@
-//! Writing an animation's frames to image files.
+//! Writing a subject's frames to image files.
 
 use std::path::Path;
 
 use splinebend::wgpu_30::{open_device, wgpu};
 
 use super::renderer::{self, Renderer};
-use super::{Animation, Result};
+use super::{Result, Subject};
 
 const WIDTH: u32 = 1280;
 const HEIGHT: u32 = 720;
@@ -14,20 +14,19 @@ const FRAMES_PER_SECOND: f64 = 60.0;
 const START_SECONDS: f64 = 3.5;
 
 /// Several frames are numbered, as in `arms.007.png`.
-pub fn write<A: Animation>(mut animation: A, path: &Path, count: u32) -> Result<()> {
+pub fn write<S: Subject>(path: &Path, count: u32) -> Result<()> {
     let ((device, queue), format) = (open_device()?, wgpu::TextureFormat::Rgba8UnormSrgb);
     let frame = renderer::texture(&device, [WIDTH, HEIGHT], format, 1, wgpu::TextureUsages::COPY_SRC);
-    let mut renderer = Renderer::new(device, queue, format, A::LOOK)?;
+    let mut renderer = Renderer::<S>::new(device, queue, format)?;
     for number in 0..count {
-        renderer
-            .draw(animation.at(START_SECONDS + f64::from(number) / FRAMES_PER_SECOND)?, frame.texture())?;
+        renderer.draw(START_SECONDS + f64::from(number) / FRAMES_PER_SECOND, frame.texture())?;
         let numbered = path.with_extension(format!("{number:03}.png"));
         save(&renderer, frame.texture(), if count > 1 { &numbered } else { path })?;
     }
     Ok(())
 }
 
-fn save(Renderer { device, queue, .. }: &Renderer, frame: &wgpu::Texture, path: &Path) -> Result<()> {
+fn save<S>(Renderer { device, queue, .. }: &Renderer<S>, frame: &wgpu::Texture, path: &Path) -> Result<()> {
     let buffer = &device.create_buffer(&wgpu::BufferDescriptor {
         label: None,
         size: u64::from(4 * WIDTH * HEIGHT),

@@ -1,21 +1,19 @@
-//! A small renderer with a shadow pass. Each pass is one multi-draw of the buffer that the pool wrote.
+//! A small renderer with a shadow pass.
 
 use glam::{Mat4, Vec3};
-use splinebend::wgpu_30::{MultiDraw, Pool, wgpu};
-use splinebend::{Attribute, BendSet, Result, VertexFormat, VertexLayout};
+use splinebend::wgpu_30::wgpu;
+use splinebend::{Attribute, Result, VertexFormat, VertexLayout};
 
-use super::Look;
+use super::{Look, Subject};
 
 const DEPTH: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 const SAMPLES: u32 = 4;
 const PAINT_TEXELS: u32 = 1024;
 
-pub struct Renderer {
+pub struct Renderer<S> {
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
-    look: Look,
-    pool: Pool,
-    draws: MultiDraw,
+    subject: S,
     view: wgpu::Buffer,
     shadows: wgpu::TextureView,
     shadow_pass: (wgpu::RenderPipeline, wgpu::BindGroup),
@@ -24,21 +22,17 @@ pub struct Renderer {
     attachments: Option<[wgpu::TextureView; 2]>,
 }
 
-impl Renderer {
-    pub fn new(
-        device: wgpu::Device,
-        queue: wgpu::Queue,
-        format: wgpu::TextureFormat,
-        look: Look,
-    ) -> Result<Self> {
+impl<S: Subject> Renderer<S> {
+    pub fn new(device: wgpu::Device, queue: wgpu::Queue, format: wgpu::TextureFormat) -> Result<Self> {
         let layout = VertexLayout::packed_with_formats(&[
             (Attribute::Position, VertexFormat::Float32x3),
             (Attribute::Normal, VertexFormat::Unorm10_10_10_2),
             (Attribute::Uv(0), VertexFormat::Unorm16x2),
+            (Attribute::Distance, VertexFormat::Float32),
         ])?;
-        let (pool, draws) = (Pool::with_single_buffer(&device, layout)?, MultiDraw::new(&device));
+        let subject = S::new(&device, layout)?;
         let module = device.create_shader_module(wgpu::include_wgsl!("viewer.wgsl"));
-        let (bent, targets) = ([Some(pool.vertex_buffer_layout())], [Some(format.into())]);
+        let (bent, targets) = ([Some(subject.vertex_buffer_layout())], [Some(format.into())]);
         let pipeline = |entry_point, buffers, is_lit: bool| {
             let (module, compilation_options) = (&module, wgpu::PipelineCompilationOptions::default);
             device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -87,7 +81,7 @@ impl Renderer {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let (paint, paint_sampler) = paint(&device, &queue, look);
+        let (paint, paint_sampler) = paint(&device, &queue, S::LOOK);
         let bind = |pipeline: &wgpu::RenderPipeline, group, resources: &[wgpu::BindingResource]| {
             let entries: Vec<_> = (0..)
                 .zip(resources)
@@ -111,23 +105,12 @@ impl Renderer {
             let groups = [bind(&pipeline, 0, &[view.as_entire_binding()]), bind(&pipeline, 1, &lighting)];
             (pipeline, groups)
         });
-        Ok(Self {
-            device,
-            queue,
-            look,
-            pool,
-            draws,
-            view,
-            shadows,
-            shadow_pass,
-            color_passes,
-            attachments: None,
-        })
+        Ok(Self { device, queue, subject, view, shadows, shadow_pass, color_passes, attachments: None })
     }
 
-    pub fn draw(&mut self, set: &BendSet, frame: &wgpu::Texture) -> Result<()> {
+    pub fn draw(&mut self, seconds: f64, frame: &wgpu::Texture) -> Result<()> {
         let size = [frame.width(), frame.height()];
-        self.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view(self.look, size)));
+        self.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view(S::LOOK, size)));
         self.attachments.take_if(|[color, _]| color.texture().size() != frame.size());
         let [color, depth] = &*self.attachments.get_or_insert_with(|| {
             [frame.format(), DEPTH]
@@ -135,13 +118,12 @@ impl Renderer {
         });
 
         let mut encoder = self.device.create_command_encoder(&Default::default());
-        self.pool.update(set, &mut encoder)?;
-        self.draws.update(self.pool.draws().map(|draw| (draw, 0..1)), &mut encoder)?;
+        self.subject.update(seconds, &self.queue, &mut encoder)?;
 
         let mut pass = begin_pass(&mut encoder, &[], &self.shadows);
         pass.set_pipeline(&self.shadow_pass.0);
         pass.set_bind_group(0, &self.shadow_pass.1, &[]);
-        self.draws.record(&mut pass);
+        self.subject.draw(&mut pass);
         drop(pass);
 
         let ops =
@@ -158,7 +140,7 @@ impl Renderer {
         set_pipeline(&mut pass, ground);
         pass.draw(0..3, 0..1);
         set_pipeline(&mut pass, meshes);
-        self.draws.record(&mut pass);
+        self.subject.draw(&mut pass);
         drop(pass);
 
         self.queue.submit([encoder.finish()]);
@@ -167,14 +149,14 @@ impl Renderer {
 }
 
 /// `View` in the shader.
-fn view(Look { eye, target, radius, .. }: Look, [width, height]: [u32; 2]) -> Vec<f32> {
+fn view(Look { eye, target, radius, repeats_per_unit, .. }: Look, [width, height]: [u32; 2]) -> Vec<f32> {
     use glam::camera::rh::{proj::directx, view::look_at_mat4};
     let to_sun = Vec3::new(-0.6, 0.8, 0.35).normalize();
     let camera: Mat4 = directx::perspective(0.7, width as f32 / height as f32, 0.5, 200.0)
         * look_at_mat4(eye, target, Vec3::Y);
     let sun = directx::orthographic(-radius, radius, -radius, radius, 0.0, 4.0 * radius)
         * look_at_mat4(target + to_sun * 2.0 * radius, target, Vec3::Y);
-    [&camera.to_cols_array()[..], &sun.to_cols_array(), &to_sun.extend(0.0).to_array()].concat()
+    [&camera.to_cols_array()[..], &sun.to_cols_array(), &to_sun.extend(repeats_per_unit).to_array()].concat()
 }
 
 fn paint(device: &wgpu::Device, queue: &wgpu::Queue, look: Look) -> (wgpu::TextureView, wgpu::Sampler) {
@@ -198,6 +180,10 @@ fn paint(device: &wgpu::Device, queue: &wgpu::Queue, look: Look) -> (wgpu::Textu
         device.create_sampler(&wgpu::SamplerDescriptor {
             mag_filter: filter,
             min_filter: filter,
+            address_mode_u: match look.repeats_per_unit {
+                0.0 => wgpu::AddressMode::ClampToEdge,
+                _ => wgpu::AddressMode::Repeat,
+            },
             ..Default::default()
         }),
     )

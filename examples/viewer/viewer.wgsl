@@ -1,7 +1,8 @@
 struct View {
     camera: mat4x4f,
     sun: mat4x4f,
-    to_sun: vec4f,
+    to_sun: vec3f,
+    repeats_per_unit: f32,
 }
 
 @group(0) @binding(0) var<uniform> view: View;
@@ -26,7 +27,13 @@ fn shadow(@location(0) position: vec3f) -> @builtin(position) vec4f {
 }
 
 @vertex
-fn mesh(@location(0) position: vec3f, @location(1) packed_normal: vec3f, @location(2) uv: vec2f) -> Surface {
+fn mesh(
+    @location(0) position: vec3f,
+    @location(1) packed_normal: vec3f,
+    @location(2) own_uv: vec2f,
+    @location(3) along: f32,
+) -> Surface {
+    let uv = own_uv + vec2f(along * view.repeats_per_unit, 0);
     return Surface(view.camera * vec4f(position, 1), position, 2 * packed_normal - 1, uv, 0);
 }
 
@@ -40,8 +47,9 @@ fn ground(@builtin(vertex_index) corner: u32) -> Surface {
 fn shade(surface: Surface) -> @location(0) vec4f {
     let normal = normalize(surface.normal);
     let from_sun = view.sun * vec4f(surface.position + 0.03 * normal, 1);
-    let unshaded = textureSampleCompareLevel(shadows, shadow_sampler, from_sun.xy * vec2f(0.5, -0.5) + 0.5, saturate(from_sun.z));
-    let light = 0.3 + 0.1 * normal.y + 0.9 * unshaded * saturate(dot(normal, view.to_sun.xyz));
+    let in_map = textureSampleCompareLevel(shadows, shadow_sampler, from_sun.xy * vec2f(0.5, -0.5) + 0.5, saturate(from_sun.z));
+    let unshaded = select(in_map, 1.0, any(abs(from_sun.xy) > vec2f(1)));
+    let light = 0.3 + 0.1 * normal.y + 0.9 * unshaded * saturate(dot(normal, view.to_sun));
     let color = mix(textureSample(paint, paint_sampler, surface.uv).rgb, GROUND_COLOR, surface.is_ground);
     return vec4f(color * light, 1);
 }

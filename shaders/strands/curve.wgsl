@@ -43,17 +43,20 @@ fn rates(curve: Curve, x: f32) -> vec2f {
     return vec2f(speed, swept / (speed * (speed + dot(curve.chord, v))));
 }
 
-// Arc length and twist from the curve's middle to x, by five-point Gauss-Legendre quadrature.
-fn integrals(curve: Curve, x: f32) -> vec2f {
-    let outer = rates(curve, 0.04691007703 * x) + rates(curve, 0.95308992297 * x);
-    let inner = rates(curve, 0.23076534495 * x) + rates(curve, 0.76923465505 * x);
-    return x * (0.11846344253 * outer + 0.23931433525 * inner + 0.28444444444 * rates(curve, 0.5 * x));
+// Arc length and twist from one x to another, by five-point Gauss-Legendre quadrature. Where the path turns
+// by 90°, the length of half a curve is good to 5e-6, and that of a quarter to f32's rounding.
+fn integrals(curve: Curve, start: f32, end: f32) -> vec2f {
+    let middle = 0.5 * (start + end);
+    let reach = 0.5 * (end - start);
+    let outer = rates(curve, middle - 0.90617984594 * reach) + rates(curve, middle + 0.90617984594 * reach);
+    let inner = rates(curve, middle - 0.53846931011 * reach) + rates(curve, middle + 0.53846931011 * reach);
+    return reach * (0.23692688506 * outer + 0.47862867050 * inner + 0.56888888889 * rates(curve, middle));
 }
 
 // One step of Newton's method towards an arc length from the middle. Returns the new x, and the twist at
 // the old one.
 fn newton_step(curve: Curve, arc: f32, x: f32) -> vec2f {
-    let found = integrals(curve, x);
+    let found = integrals(curve, 0, x);
     return vec2f(clamp(x - (found.x - arc) / length(velocity(curve, x)), -0.5, 0.5), found.y);
 }
 

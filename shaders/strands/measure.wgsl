@@ -72,10 +72,10 @@ fn fit(curve: Curve) -> Fit {
     if curve.size == 0 {
         return Fit(vec2f(0.5), 0, IDENTITY);
     }
-    let start = integrals(curve, -0.5);
-    let end = integrals(curve, 0.5);
-    let on_chord = after(about(curve.chord, end.y - start.y), scaled_arc(curve.start, curve.chord));
-    return Fit(vec2f(-start.x, end.x), end.y, normalize(after(scaled_arc(curve.chord, curve.end), on_chord)));
+    let first = integrals(curve, -0.5, -0.25) + integrals(curve, -0.25, 0);
+    let second = integrals(curve, 0, 0.25) + integrals(curve, 0.25, 0.5);
+    let on_chord = after(about(curve.chord, first.y + second.y), scaled_arc(curve.start, curve.chord));
+    return Fit(vec2f(first.x, second.x), second.y, normalize(after(scaled_arc(curve.chord, curve.end), on_chord)));
 }
 
 fn run_of(points: array<vec3f, 4>, curve: Curve, fitted: Fit, scale: vec2f) -> Run {
@@ -144,7 +144,8 @@ fn store_bounds(strand: u32, count: u32, whole: Run) {
     store_row(BOUNDS_ROWS * strand + 1, vec4f(high, 0));
 }
 
-fn store_strand(strand: u32, range: vec2u, whole: Run, past: Record) {
+fn store_strand(strand: u32, range: vec2u, whole: Run) {
+    let past = load_record(strand);
     let count = select(range.y, 0u, has_fault || whole.widest == FAULT);
     let first = select(0u, range.x, has(HAS_RANGES));
     let is_same = count == past.count && first == past.first && params.generation == past.generation;
@@ -154,52 +155,81 @@ fn store_strand(strand: u32, range: vec2u, whole: Run, past: Record) {
     store_bounds(strand, count, whole);
 }
 
-// Measures one node of a strand. Every thread must call this. Returns the run up to that node.
-fn measure_node(seat: Seat, range: vec2u, past_count: u32) -> Run {
+// The curve that arrives at a node, before the scan.
+struct Arrival {
+    run: Run,
+    // With orientations: the node's frame, and the roll along the curve that meets it.
+    frame: vec4f,
+    miss: f32,
+}
+
+// Reads a node and its neighbours, and fits the curve that arrives at it. What the scan does not need waits in
+// the table, which keeps the kernel within 64 registers.
+fn arrive(seat: Seat, range: vec2u) -> Arrival {
     let node = range.x + seat.node;
     let before = node - min(seat.node, 1u);
-    var points: array<vec3f, 4>;
-    var scale = vec2f();
-    var roll = 0.0;
-    var orientations = array(IDENTITY, IDENTITY);
-    if seat.is_node {
-        let ahead = range.x + min(seat.node + 1, range.y - 1);
-        points = array(load_position(node - min(seat.node, 2u)), load_position(before), load_position(node), load_position(ahead));
-        scale = load_scale(node);
-        roll = load_roll(node);
-        if has(HAS_ORIENTATIONS) {
-            orientations = array(load_orientation(before), load_orientation(node));
-        }
-    }
+    let points = array(
+        load_position(node - min(seat.node, 2u)),
+        load_position(before),
+        load_position(node),
+        load_position(range.x + min(seat.node + 1, range.y - 1)),
+    );
     let curve = expand(points);
     let fitted = fit(curve);
-    let run = link(seat, run_of(points, curve, fitted, scale));
-
     var frame = IDENTITY;
     var miss = 0.0;
     if has(HAS_ORIENTATIONS) {
-        frame = turned(orientations[1], curve.end);
-        miss = twist_between(after(fitted.rotation, turned(orientations[0], curve.start)), frame);
-    } else if seat.is_node {
-        // Turning it again takes it round any corner, as at a repeated node.
-        frame = turned(normalize(after(run.rotation, first_frame(seat.strand, run.tangent))), curve.end);
+        frame = turned(load_orientation(node), curve.end);
+        miss = twist_between(after(fitted.rotation, turned(load_orientation(before), curve.start)), frame);
     }
+    let scale = load_scale(node);
+    let row = first_row_of_node(seat.strand, seat.node);
+    store_row(row + SHAPE_ROW, vec4f(scale, load_roll(node), 0));
+    store_row(row + POSITION_ROW, vec4f(points[2], 0));
+    store_row(row + FRAME_ROW, vec4f(curve.chord, fitted.end_twist));
+    store_row(row + START_ROW, vec4f(curve.start, fitted.halves.x));
+    store_row(row + END_ROW, vec4f(curve.end, fitted.halves.y));
+    return Arrival(run_of(points, curve, fitted, scale), frame, miss);
+}
+
+// Completes a node's rows, given its ordinary frame and the rolls to add to that and along its curve.
+fn store_node(row: u32, along: f32, frame: vec4f, rolls: vec2f) {
+    let chord_and_twist = load_row(row + FRAME_ROW);
+    store_row(row + FRAME_ROW, after(turned(frame, chord_and_twist.xyz), about(X_AXIS, -chord_and_twist.w)));
+    store_row(row + SHAPE_ROW, load_row(row + SHAPE_ROW) + vec4f(0, 0, rolls));
+    table[row + POSITION_ROW].w = bitcast<u32>(along);
+    // Among repeated nodes, only the frame can give a direction.
+    if all(chord_and_twist.xyz == vec3f()) {
+        store_row(row + START_ROW, vec4f(rotate(frame, X_AXIS), 0.5));
+        store_row(row + END_ROW, vec4f(rotate(frame, X_AXIS), 0.5));
+    }
+}
+
+// Measures one node of a strand. Every thread must call this. Returns the run up to that node.
+fn measure_node(seat: Seat, range: vec2u, past_count: u32) -> Run {
+    var arrival: Arrival;
+    if seat.is_node {
+        arrival = arrive(seat, range);
+    }
+    let run = link(seat, arrival.run);
+
+    let row = first_row_of_node(seat.strand, seat.node);
+    var frame = arrival.frame;
+    if seat.is_node && !has(HAS_ORIENTATIONS) {
+        // Turning it again takes it round any corner, as at a repeated node.
+        let carried = normalize(after(run.rotation, first_frame(seat.strand, run.tangent)));
+        frame = turned(carried, load_row(row + END_ROW).xyz);
+    }
+    var rolls = vec2f(0, arrival.miss);
     if IS_STEADY {
         if has(HAS_ORIENTATIONS) {
-            miss = keep_winding(seat, miss, past_count);
+            rolls.y = keep_winding(seat, arrival.miss, past_count);
         } else {
-            roll += steady(seat, frame, past_count);
+            rolls.x = steady(seat, frame, past_count);
         }
     }
-
     if seat.is_node {
-        let row = first_row_of_node(seat.strand, seat.node);
-        let x_axis = rotate(frame, X_AXIS);
-        store_row(row + POSITION_ROW, vec4f(points[2], run.length));
-        store_row(row + FRAME_ROW, after(turned(frame, curve.chord), about(X_AXIS, -fitted.end_twist)));
-        store_row(row + START_ROW, vec4f(select(curve.start, x_axis, curve.size == 0), fitted.halves.x));
-        store_row(row + END_ROW, vec4f(select(curve.end, x_axis, curve.size == 0), fitted.halves.y));
-        store_row(row + SHAPE_ROW, vec4f(scale, roll, miss));
+        store_node(row, run.length, frame, rolls);
     }
     return run;
 }
@@ -212,12 +242,12 @@ fn measure(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_in
     let is_strand = thread / lanes < per_workgroup && number < params.strand_count;
     let strand = params.first_strand + number;
     var range = vec2u();
-    var past: Record;
+    var past_count = 0u;
     if is_strand {
         range = load_range(number);
-        past = load_record(strand);
+        let past = load_record(strand);
+        past_count = select(0u, past.count, past.generation == params.generation);
     }
-    let past_count = select(0u, past.count, past.generation == params.generation);
     // Every thread has the old record before one replaces it.
     storageBarrier();
 
@@ -225,7 +255,7 @@ fn measure(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_in
         let node = tile + thread % lanes;
         let run = measure_node(Seat(thread, thread % lanes, strand, node, node < range.y), range, past_count);
         if is_strand && node == max(range.y, 1u) - 1 {
-            store_strand(strand, range, run, past);
+            store_strand(strand, range, run);
         }
         workgroupBarrier();
     }

@@ -3,12 +3,13 @@
 // For shading, a scale of zero is replaced by this fraction of the scale that it shrank from.
 const VANISHING_SCALE: f32 = 1e-15;
 
-// A curve, with what its two nodes state.
 struct MeasuredCurve {
     curve: Curve,
     halves: vec2f, // their lengths, in chords
-    frame: vec4f,
-    positions: array<vec3f, 2>,
+}
+
+// What a curve's two nodes state.
+struct Shapes {
     scales: array<vec2f, 2>,
     rolls: vec2f,
 }
@@ -28,29 +29,34 @@ struct Rates {
     spin: vec3f,
 }
 
-// The curve that ends at the node with this row.
+// This and the next take the row of the node at which the curve ends. They are called again wherever they are
+// needed, since keeping their results through Newton's method would take too many registers.
 fn load_curve(row: u32) -> MeasuredCurve {
-    let ends = array(load_row(row - NODE_ROWS + POSITION_ROW).xyz, load_row(row + POSITION_ROW).xyz);
+    let leg = load_row(row + POSITION_ROW).xyz - load_row(row - NODE_ROWS + POSITION_ROW).xyz;
     let start = load_row(row + START_ROW);
     let end = load_row(row + END_ROW);
-    let size = distance(ends[0], ends[1]);
-    let chord = select(start.xyz, (ends[1] - ends[0]) / max(size, MIN_CHORD), size >= MIN_CHORD);
-    let first = load_row(row - NODE_ROWS + SHAPE_ROW);
-    let second = load_row(row + SHAPE_ROW);
-    let curve = Curve(chord, start.xyz, end.xyz, size);
-    let rolls = vec2f(first.z - second.w, second.z);
-    return MeasuredCurve(curve, vec2f(start.w, end.w), load_row(row + FRAME_ROW), ends, array(first.xy, second.xy), rolls);
+    let size = length(leg);
+    let chord = select(start.xyz, leg / max(size, MIN_CHORD), size >= MIN_CHORD);
+    return MeasuredCurve(Curve(chord, start.xyz, end.xyz, size), vec2f(start.w, end.w));
 }
 
-fn pose_on(measured: MeasuredCurve, at: Place) -> Pose {
+fn load_shapes(row: u32) -> Shapes {
+    let first = load_row(row - NODE_ROWS + SHAPE_ROW);
+    let second = load_row(row + SHAPE_ROW);
+    return Shapes(array(first.xy, second.xy), vec2f(first.z - second.w, second.z));
+}
+
+fn pose_at(at: Place) -> Pose {
+    let measured = load_curve(at.row);
     let found = invert_arc_length(measured.curve, measured.halves, at.fraction);
     let tangent = normalize(velocity(measured.curve, found.x));
-    let roll = found.y + measured.rolls.x * (1 - at.fraction) + measured.rolls.y * at.fraction;
-    let on_chord = after(measured.frame, about(X_AXIS, roll));
-    let scale = measured.scales[0] * (1 - at.fraction) + measured.scales[1] * at.fraction;
-    let shrunk_from = select(measured.scales[0], measured.scales[1], at.fraction < 0.5);
+    let shapes = load_shapes(at.row);
+    let roll = found.y + shapes.rolls.x * (1 - at.fraction) + shapes.rolls.y * at.fraction;
+    let on_chord = after(load_row(at.row + FRAME_ROW), about(X_AXIS, roll));
+    let scale = shapes.scales[0] * (1 - at.fraction) + shapes.scales[1] * at.fraction;
+    let shrunk_from = select(shapes.scales[0], shapes.scales[1], at.fraction < 0.5);
     return Pose(
-        select(measured.positions[0], measured.positions[1], found.x > 0),
+        load_row(select(at.row - NODE_ROWS, at.row, found.x > 0) + POSITION_ROW).xyz,
         offset_from_nearer_node(measured.curve, found.x) + tangent * at.beyond,
         normalize(after(scaled_arc(measured.curve.chord, tangent), on_chord)),
         select(scale, shrunk_from * VANISHING_SCALE, scale == vec2f()),
@@ -58,11 +64,8 @@ fn pose_on(measured: MeasuredCurve, at: Place) -> Pose {
     );
 }
 
-fn pose_at(at: Place) -> Pose {
-    return pose_on(load_curve(at.row), at);
-}
-
-fn rates_on(measured: MeasuredCurve, x: f32, rotation: vec4f) -> Rates {
+fn rates_at(row: u32, x: f32, rotation: vec4f) -> Rates {
+    let measured = load_curve(row);
     let curve = measured.curve;
     if curve.size < MIN_CHORD {
         return Rates();
@@ -70,6 +73,7 @@ fn rates_on(measured: MeasuredCurve, x: f32, rotation: vec4f) -> Rates {
     let v = velocity(curve, x);
     let curvature = rotate(undone(rotation), acceleration(curve, x)) / (dot(v, v) * curve.size);
     let per_length = 1 / (curve.size * (measured.halves.x + measured.halves.y));
-    let spin = vec3f((measured.rolls.y - measured.rolls.x) * per_length, -curvature.z, curvature.y);
-    return Rates((measured.scales[1] - measured.scales[0]) * per_length, spin);
+    let shapes = load_shapes(row);
+    let spin = vec3f((shapes.rolls.y - shapes.rolls.x) * per_length, -curvature.z, curvature.y);
+    return Rates((shapes.scales[1] - shapes.scales[0]) * per_length, spin);
 }

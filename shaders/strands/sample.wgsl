@@ -18,25 +18,20 @@ fn stretch_of(copy_length: f32) -> f32 {
 
 fn bent_section(strand: Strand, copy: f32, fraction: f32) -> Sample {
     let at = place(strand, copy + fraction, AFTER);
-    let measured = load_curve(at.row);
-    let pose = pose_on(measured, at);
-    var change = rates_on(measured, pose.x, pose.rotation);
-    var copy_length = at.copy_length;
+    let pose = pose_at(at);
     // A copy that ends at a node has the next one's pose there, so that they meet, but its own curve's rates.
+    var own = at;
     if fraction == 1 {
-        let own = place(strand, copy + 1, BEFORE);
-        if own.row != at.row {
-            change = rates_on(load_curve(own.row), 0.5, pose.rotation);
-            copy_length = own.copy_length;
-        }
+        own = place(strand, copy + 1, BEFORE);
     }
     // Past its ends, a strand goes straight on.
-    if copy + fraction < 0 || copy + fraction > f32(params.copies) {
-        change = Rates();
+    var change: Rates;
+    if copy + fraction >= 0 && copy + fraction <= f32(params.copies) {
+        change = rates_at(own.row, select(0.5, pose.x, own.row == at.row), pose.rotation);
     }
     var section: Sample;
     section.center = pose.node + pose.offset;
-    section.stretch = stretch_of(copy_length);
+    section.stretch = stretch_of(own.copy_length);
     section.rotation = pose.rotation;
     section.scale = pose.scale;
     section.taper = change.taper * section.stretch;

@@ -1,7 +1,8 @@
-//! The page's wasm module: an anemone, bent by the compute shader and drawn on WebGPU.
+//! The page's wasm module: an anemone in sea grass, bent by compute shaders and drawn on WebGPU.
 
 mod anemone;
 mod comparison;
+mod grass;
 mod renderer;
 mod screen;
 
@@ -14,6 +15,7 @@ use web_sys::js_sys::Promise;
 
 use anemone::Anemone;
 use comparison::Snapshot;
+use grass::Grass;
 use renderer::Renderer;
 use screen::Screen;
 
@@ -21,6 +23,7 @@ use screen::Screen;
 pub struct Demo {
     screen: Screen,
     anemone: Anemone,
+    grass: Grass,
     layout: VertexLayout,
     pool: Pool,
     renderer: Renderer,
@@ -35,7 +38,8 @@ impl Demo {
         let layout = VertexLayout::packed(&renderer::ATTRIBUTES)?;
         let pool = Pool::new(&screen.device, layout.clone())?;
         let renderer = Renderer::new(&screen.device, screen.format(), pool.vertex_buffer_layout());
-        Ok(Some(Self { screen, anemone: Anemone::new()?, layout, pool, renderer }))
+        let grass = Grass::new(&screen.device, layout.clone())?;
+        Ok(Some(Self { screen, anemone: Anemone::new()?, grass, layout, pool, renderer }))
     }
 
     /// Bends and draws one frame, of a size in device pixels.
@@ -45,13 +49,17 @@ impl Demo {
         let Screen { device, queue, .. } = &self.screen;
         let mut encoder = device.create_command_encoder(&Default::default());
         self.pool.update(&self.anemone.set, &mut encoder)?;
-        self.renderer.draw(&self.screen, &mut encoder, &self.pool, &frame.texture);
+        self.grass.update(&self.screen, seconds, &mut encoder)?;
+        self.renderer.draw(&self.screen, &mut encoder, &frame.texture, |pass| {
+            self.pool.draws().for_each(|draw| draw.record(pass, 0..1));
+            self.grass.strands.draws().for_each(|draw| draw.record(pass));
+        });
         queue.submit([encoder.finish()]);
         queue.present(frame);
         Ok(())
     }
 
-    /// Promises a `Comparison` of the last frame's vertices. Drawing may go on meanwhile.
+    /// Promises a `Comparison` of the anemone's vertices in the last frame. Drawing may go on meanwhile.
     pub fn compare(&self) -> Result<Promise, JsError> {
         let snapshot = Snapshot::take(&self.screen, &self.pool, &self.anemone.set, &self.layout)?;
         Ok(future_to_promise(async { Ok(snapshot.compare().await?.into()) }))

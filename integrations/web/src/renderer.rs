@@ -1,9 +1,8 @@
-//! One lit, multisampled pass that draws the buffers that the pool wrote.
+//! One lit, multisampled pass that draws the buffers that the compute shaders wrote.
 
 use glam::Vec3;
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use splinebend::Attribute;
-use splinebend::wgpu_30::Pool;
 
 use crate::screen::Screen;
 
@@ -78,8 +77,8 @@ impl Renderer {
         &mut self,
         screen: &Screen,
         encoder: &mut wgpu::CommandEncoder,
-        pool: &Pool,
         frame: &wgpu::Texture,
+        draw: impl FnOnce(&mut wgpu::RenderPass),
     ) {
         let aspect = frame.width() as f32 / frame.height() as f32;
         screen.queue.write_buffer(&self.view, 0, bytemuck::cast_slice(&view(aspect)));
@@ -108,7 +107,7 @@ impl Renderer {
         });
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.bind_group, &[]);
-        pool.draws().for_each(|draw| draw.record(&mut pass, 0..1));
+        draw(&mut pass);
     }
 }
 

@@ -49,6 +49,12 @@ suite("with WebGPU", () => {
       assert.ok(buffers > 0 && buffers < updates / 10);
       assert.deepEqual(tab.complaints, []);
     });
+
+    test(`every kind of strand on wgpu ${version} matches the reference`, async (t) => {
+      const tab = await open(t, `/${build}/`);
+      await call(t, tab, `strands_on_wgpu_${version}`);
+      assert.deepEqual(tab.complaints, []);
+    });
   }
 
   test("a dispatch that the browser rejects is an error, not a result", async (t) => {

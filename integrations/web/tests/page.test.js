@@ -50,6 +50,9 @@ suite("with WebGPU", () => {
     assert.ok(covered > 0.05 && covered < 0.6);
     assert.ok(colors > 1000);
     assert.ok(moved > 0.005);
+    // Only the strands are green.
+    const isGreen = (pixel) => ((pixel >>> 16) & 255) > 1.2 * Math.max(pixel >>> 24, (pixel >>> 8) & 255);
+    assert.ok(shareOf(first, isGreen) > 0.02);
     assert.deepEqual(complaints, []);
   });
 

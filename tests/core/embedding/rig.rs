@@ -28,7 +28,12 @@ impl Rig {
     pub fn with(required_features: wgpu::Features, change: impl FnOnce(&mut wgpu::Limits)) -> Self {
         let _turn = GPU_TURN.lock().unwrap_or_else(PoisonError::into_inner);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-        let adapter = pollster::block_on(instance.request_adapter(&Default::default())).expect("an adapter");
+        let wanted = std::env::var("WGPU_ADAPTER_NAME").unwrap_or_default().to_lowercase();
+        let adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())).into_iter();
+        let adapter = adapters
+            .filter(|adapter| adapter.get_info().name.to_lowercase().contains(&wanted))
+            .min_by_key(|adapter| adapter.get_info().device_type == wgpu::DeviceType::Cpu)
+            .expect("an adapter");
         let mut required_limits = wgpu::Limits::downlevel_defaults();
         required_limits.max_compute_invocations_per_workgroup = 128;
         change(&mut required_limits);

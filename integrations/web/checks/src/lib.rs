@@ -9,6 +9,11 @@ mod files;
 mod gpu;
 #[cfg(feature = "gpu")]
 mod pools;
+#[cfg(feature = "gpu")]
+#[path = "../../../../src/bin/splinebend/check/random_strands.rs"]
+mod random_strands;
+#[cfg(feature = "gpu")]
+mod strands;
 
 use wasm_bindgen::prelude::*;
 
