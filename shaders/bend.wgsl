@@ -54,7 +54,7 @@ const SOURCE_REST: u32 = 6;
 var<private> source: Source;
 
 fn source_word(word: u32) -> u32 {
-    return source[word / SOURCE_CHUNK_WORDS][word % SOURCE_CHUNK_WORDS];
+    return source.chunks[word / SOURCE_CHUNK_WORDS][word % SOURCE_CHUNK_WORDS];
 }
 
 fn source_float(word: u32) -> f32 {
@@ -68,7 +68,8 @@ fn source_vector(word: u32) -> vec3f {
 // Weights follow a mesh's vertices, a word each.
 fn load_weight(word: u32) -> f32 {
     let within = word % SOURCE_WORDS;
-    return bitcast<f32>(sources[word / SOURCE_WORDS][within / SOURCE_CHUNK_WORDS][within % SOURCE_CHUNK_WORDS]);
+    let chunk = within / SOURCE_CHUNK_WORDS;
+    return bitcast<f32>(sources[word / SOURCE_WORDS].chunks[chunk][within % SOURCE_CHUNK_WORDS]);
 }
 
 // Replaces one coordinate of UV set 0, whose first word in the source is `packed`.

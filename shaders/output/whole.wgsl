@@ -12,12 +12,12 @@ fn begin_vertex(job: Job, i: u32) {
 }
 
 fn load_word(word: u32) -> u32 {
-    return output[vertex][word / VERTEX_CHUNK_WORDS][word % VERTEX_CHUNK_WORDS];
+    return output[vertex].chunks[word / VERTEX_CHUNK_WORDS][word % VERTEX_CHUNK_WORDS];
 }
 
 // Changes one word at once, in a vertex that is not being built.
 fn store_word(word: u32, value: u32) {
-    output[vertex][word / VERTEX_CHUNK_WORDS][word % VERTEX_CHUNK_WORDS] = value;
+    output[vertex].chunks[word / VERTEX_CHUNK_WORDS][word % VERTEX_CHUNK_WORDS] = value;
 }
 
 // Each word of a vertex that is being built must be put or kept, and then `end_vertex` called. `word` must

@@ -1,6 +1,8 @@
 // Writes the indices of the visible strands with no gaps, and the arguments that draw just those. So any
 // number of strands is one draw, and each keeps its own vertices.
 
+alias Counter = u32;
+
 @group(0) @binding(0) var<storage, read> jobs: array<Job>;
 @group(0) @binding(1) var<storage, read_write> visible: Visible;
 @group(0) @binding(2) var<storage, read> sources: array<u32>;
@@ -8,7 +10,7 @@
 
 @compute @workgroup_size(WORKGROUP_SIZE)
 fn list(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_index) thread: u32) {
-    let count = atomicLoad(&visible.count);
+    let count = visible.count;
     if workgroup.x == 0 {
         for (var draw = thread; draw < visible.draws; draw += WORKGROUP_SIZE) {
             visible.words[DRAW_WORDS * draw] = count * visible.words[DRAW_WORDS * (draw + 1) - 1];

@@ -144,10 +144,23 @@ fn store_bounds(strand: u32, count: u32, whole: Run) {
     store_row(BOUNDS_ROWS * strand + 1, vec4f(high, 0));
 }
 
+// A range's first node as a record keeps it. Without ranges that would depend on the dispatch.
+fn stated_first(range: vec2u) -> u32 {
+    return select(0u, range.x, has(HAS_RANGES));
+}
+
+// How many nodes have a past for steady frames. None has after a reset, after a frame as a single point, or
+// if the strand shares no node with the last frame's.
+fn nodes_with_history(past: Record, range: vec2u) -> u32 {
+    let first = stated_first(range);
+    let overlaps = first < past.first + past.count && past.first < first + range.y;
+    return select(0u, past.count, past.generation == params.generation && past.length > 0 && overlaps);
+}
+
 fn store_strand(strand: u32, range: vec2u, whole: Run) {
     let past = load_record(strand);
     let count = select(range.y, 0u, has_fault || whole.widest == FAULT);
-    let first = select(0u, range.x, has(HAS_RANGES));
+    let first = stated_first(range);
     let is_same = count == past.count && first == past.first && params.generation == past.generation;
     let row = params.records_row + RECORD_ROWS * strand;
     table[row] = vec4u(count, past.epoch + u32(!is_same), bitcast<u32>(whole.length), 0);
@@ -245,8 +258,7 @@ fn measure(@builtin(workgroup_id) workgroup: vec3u, @builtin(local_invocation_in
     var past_count = 0u;
     if is_strand {
         range = load_range(number);
-        let past = load_record(strand);
-        past_count = select(0u, past.count, past.generation == params.generation);
+        past_count = nodes_with_history(load_record(strand), range);
     }
     // Every thread has the old record before one replaces it.
     storageBarrier();

@@ -1,6 +1,8 @@
 // The third stage for strands: a sample for each cross-section of each copy, a thread to each. This is the
 // twin of src/reference/section.rs.
 
+alias Counter = atomic<u32>;
+
 @group(0) @binding(1) var<storage, read> table: array<vec4u>;
 // Of the span, for each of the mesh's groups.
 @group(0) @binding(2) var<storage, read> fractions: array<f32>;

@@ -2,7 +2,7 @@
 // indices.
 
 struct Visible {
-    count: atomic<u32>,
+    count: Counter, // atomic where it is counted, and plain where it is only read
     copies: u32, // on a strand
     vertices: u32, // in a copy
     draws: u32,

@@ -92,10 +92,14 @@ fn chunk_of(words: u32) -> (&'static str, u32) {
     }
 }
 
-/// Declares a record of this many words as an array of chunks, and their width as `NAME_CHUNK_WORDS`.
+/// Declares a record of this many words as a struct of `chunks`, and their width as `NAME_CHUNK_WORDS`. Two
+/// aliases of one array type would have naga define its constructor twice in HLSL.
 fn chunked_type(name: &str, words: u32) -> String {
     let ((chunk, width), upper) = (chunk_of(words), name.to_uppercase());
-    format!("alias {name} = array<{chunk}, {}>;\nconst {upper}_CHUNK_WORDS = {width}u;\n", words / width)
+    format!(
+        "struct {name} {{ chunks: array<{chunk}, {}> }}\nconst {upper}_CHUNK_WORDS = {width}u;\n",
+        words / width
+    )
 }
 
 /// Declares the function that gathers words into a `Vertex`.
@@ -104,7 +108,10 @@ fn to_vertex(stride: u32) -> String {
     let words: Vec<_> = (0..stride).map(|word| format!("w[{word}]")).collect();
     let chunks: Vec<_> =
         words.chunks(width as usize).map(|words| format!("{chunk}({})", words.join(", "))).collect();
-    format!("fn to_vertex(w: array<u32, STRIDE>) -> Vertex {{ return Vertex({}); }}\n", chunks.join(", "))
+    format!(
+        "fn to_vertex(w: array<u32, STRIDE>) -> Vertex {{ return Vertex(array({})); }}\n",
+        chunks.join(", ")
+    )
 }
 
 /// The formats of normals and tangents, each at the index that the shader knows it by. Any other is 0.

@@ -46,6 +46,7 @@ assert_types!(Plain: Baked, BendSet, CpuBender, Error, VertexLayout);
 assert_types!(Shareable: Baker);
 assert_types!(PlainCopy: Hit, VertexFormat);
 assert_types!(Plain: CustomAttribute);
+assert_types!(PlainCopy: Spread, Strand, StrandOptions);
 
 assert_value!(Plain: |set: &BendSet| (set.bends(), set.meshes(), set.splines()));
 assert_value!(ExactSizeIterator<Item = BendId>: |set: &BendSet| set.bends());
@@ -75,6 +76,7 @@ mod files {
 macro_rules! assert_wgpu_module {
     ($module:ident) => {
         assert_types!(Shareable: $module::Bender, $module::Draw, $module::MultiDraw, $module::Pool);
+        assert_types!(Shareable: $module::StrandData, $module::StrandDraw, $module::StrandNodes, $module::Strands);
         assert_value!(Shareable: |pool: &$module::Pool| pool.draws());
         assert_value!(Shareable: |pool: &$module::Pool, bend: BendId| pool.draws_of(bend));
     };

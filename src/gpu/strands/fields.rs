@@ -12,7 +12,7 @@ use crate::strands::StrandOptions;
 /// Where the caller says that some values are, in bytes.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Placing {
-    /// That of the whole buffer or slice.
+    /// Where the data ends.
     pub size: u64,
     /// That of one of a slice's items.
     pub item_size: Option<u64>,
@@ -165,7 +165,7 @@ impl Fields {
             if has_ranges {
                 check_holds(name, size, offset.saturating_add(value_size), options)?;
                 let bound = size - (offset - offset % limits.binding_alignment);
-                let remedy = "keep them in a smaller buffer, or do without ranges";
+                let remedy = "say where they end with StrandData::with_end, or use several Strands";
                 check_size("the bytes of nodes that ranges can reach", bound, limits.binding_bytes, remedy)?;
             } else {
                 check_holds(

@@ -94,6 +94,14 @@ fn every_variant_translates_to_msl_and_hlsl_with_no_optional_capability() {
             "{name}"
         );
 
+        // Nothing here compiles HLSL, and this is a fault that naga has let through.
+        let mut lines = direct.lines().peekable();
+        let mut defined = std::collections::HashSet::new();
+        while let Some(line) = lines.next() {
+            let is_definition = line.ends_with(") {") || lines.peek() == Some(&"{");
+            assert!(!is_definition || line.starts_with(' ') || defined.insert(line), "{name} repeats {line}");
+        }
+
         if let Some(folder) = std::env::var_os("SHADERS_TO") {
             let constants: String =
                 shader.constants.iter().map(|(name, value)| format!(" {name}={value}")).collect();

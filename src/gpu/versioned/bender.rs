@@ -26,6 +26,9 @@ impl Bender {
     /// Says which bytes of which buffer a bend may fill, from their start, copy after copy. The
     /// buffer needs `STORAGE` usage. Setting the same target again costs nothing. A bend without a target
     /// is not written, and one whose target overlaps another's at an update gets [`Error::InvalidTarget`].
+    ///
+    /// Start at a multiple of the stride if you can. Any other target is written a word at a time, by a
+    /// second shader that is compiled when it is first needed.
     pub fn set_target(
         &mut self,
         set: &BendSet,

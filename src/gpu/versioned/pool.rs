@@ -37,8 +37,11 @@ impl Pool {
     }
 
     fn create(device: &wgpu::Device, layout: &VertexLayout, is_single: bool) -> Result<Self> {
+        let recorder = recorder(device, layout)?;
+        // Compiled now, and not in the frame that adds the first bend.
+        recorder.driver.pipeline(gpu::Kernel::Indices);
         Ok(Self {
-            pool: gpu::Pool::new(recorder(device, layout)?, layout.has_motion(), is_single),
+            pool: gpu::Pool::new(recorder, layout.has_motion(), is_single),
             layout: WgpuLayout::new(layout),
         })
     }

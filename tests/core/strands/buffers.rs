@@ -164,3 +164,16 @@ fn a_hundred_thousand_strands_take_three_dispatches_and_one_copy() {
     let deviations = random.compare(&vertices(&rig, &strands), &layout).unwrap();
     deviations.iter().for_each(|deviation| assert!(deviation.is_within_tolerance(), "{deviation}"));
 }
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn ranges_reach_only_the_stated_part_of_a_heap() {
+    let rig = Rig::with_limits(|limits| limits.max_storage_buffer_binding_size = 1 << 16);
+    let mut strands = strands(&rig, &crate::support::tube(2, 3, 1.0, 0.1), StrandOptions::new(2, 2));
+    let heap = buffer_of(&rig, &Vec::from_iter((0..100_000).map(|number| number as f32)));
+    let positions = StrandData::buffer(&heap).with_offset(1200).with_end(1200 + 4 * 12);
+    frame(&rig, &mut strands, StrandNodes::new(positions).with_ranges(StrandData::slice(&[[2, 2], [3, 2]])));
+    let [inside, past_the_end] = bounds(&rig, &strands)[..] else { panic!("not two boxes") };
+    assert!(inside[0].abs_diff_eq([305.9, 306.9, 307.9].into(), 1e-3), "{inside:?}");
+    assert!(past_the_end[0].x > past_the_end[1].x);
+}

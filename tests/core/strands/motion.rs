@@ -136,6 +136,22 @@ fn steady_frames_settle_on_the_ordinary_ones_and_a_reset_goes_straight_there() {
 
 #[test]
 #[ignore = "needs a GPU adapter: run scripts/test"]
+fn a_strand_that_was_another_rope_or_a_point_starts_on_its_ordinary_frames() {
+    let (rig, options) = (Rig::new(), StrandOptions::new(2, 8).with_max_twist(0.01));
+    let mut random = RandomStrands::new(options, &[Extra::Ranges], 3).unwrap();
+    random.ranges = vec![[0, 8], [8, 8]];
+    let mut strands = strands(&rig, &random.mesh, options);
+    let expected = positions(&frame(&rig, &mut strands, nodes_of!(&random)));
+    let swapped = at(&random.positions).with_ranges(StrandData::slice(&[[8, 8], [0, 8]]));
+    for other in [swapped, at(&[[0.0; 3]; 16]).with_ranges(StrandData::slice(&random.ranges))] {
+        strands.reset();
+        frame(&rig, &mut strands, other);
+        assert!(positions(&frame(&rig, &mut strands, nodes_of!(&random))) == expected);
+    }
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
 fn steady_strands_that_grow_and_shrink_follow_the_spline() {
     let (rig, options) = (Rig::new(), StrandOptions::new(6, 80).with_max_twist(0.035));
     let mut random = RandomStrands::new(options, &[Extra::Ranges], 4).unwrap();

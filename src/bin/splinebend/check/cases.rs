@@ -3,20 +3,17 @@
 use splinebend::Attribute::{Color, Custom, Distance, Normal, Position, PreviousPosition, Tangent, Uv};
 use splinebend::VertexFormat::{Float16x2, Float32x3, Snorm8x4, Snorm16x4, Unorm8x4, Unorm10_10_10_2};
 use splinebend::io::Scene;
-use splinebend::wgpu_30::{StrandData, StrandNodes, Strands};
 use splinebend::{
-    Bend, BendId, BendSet, DistanceUv, Fill, Mesh, Node, Spline, SplineOptions, StrandOptions, UvAxis,
-    VertexLayout,
+    Bend, BendId, BendSet, DistanceUv, Fill, Mesh, Node, Spline, SplineOptions, UvAxis, VertexLayout,
 };
 
-use super::bends::{CheckedPool, index_bytes};
-use super::random_strands::{Extra, RandomStrands, every_kind, nodes_of, tube};
+use super::bends::CheckedPool;
+use super::random_strands::{every_kind, tube};
 use super::report::{AdapterReport, CaseReport};
 use super::speed;
+use super::strands::check_strands;
 use super::timing::Gpu;
 use crate::Result;
-
-const STRAND_FRAMES: usize = 3;
 
 /// A scene's bends, each relative to the origin that a bake would give it.
 pub struct SceneCase {
@@ -58,9 +55,8 @@ pub fn check_built_in(gpu: &Gpu, report: &mut AdapterReport) -> Result<()> {
     for (name, layout) in &layouts {
         report.cases.push(check_bends(gpu, name, layout)?);
     }
-    let layout = VertexLayout::packed(&[Position, Normal, Tangent, Uv(0), Distance])?;
     for (name, options, extras) in every_kind() {
-        report.cases.push(check_strands(gpu, name, (options, extras), &layout)?);
+        report.cases.push(check_strands(gpu, name, options, extras)?);
     }
     report.speeds.extend([speed::of_one_large_mesh(gpu)?, speed::of_grass(gpu)?]);
     Ok(())
@@ -131,41 +127,6 @@ fn check_bends(gpu: &Gpu, name: &str, layout: &VertexLayout) -> Result<CaseRepor
         checked.update(&set)?;
         bends.iter().try_for_each(|&bend| checked.compare(&set, bend, &mut report))?;
         checked.compare_motion(&last, &mut report)?;
-    }
-    Ok(report)
-}
-
-fn check_strands(
-    gpu: &Gpu,
-    name: &str,
-    (options, extras): (StrandOptions, &[Extra]),
-    layout: &VertexLayout,
-) -> Result<CaseReport> {
-    let (mut random, mut report) =
-        (RandomStrands::new(options, extras, 1)?, CaseReport::new(format!("strands, {name}")));
-    let mut strands = Strands::new(&gpu.device, &random.mesh, layout.clone(), options)?;
-    for _ in 0..STRAND_FRAMES {
-        random.advance();
-        let mut encoder = gpu.encoder();
-        strands.update(nodes_of!(&random), &mut encoder)?;
-        gpu.queue.submit([encoder.finish()]);
-        let bytes = gpu.read(strands.vertex_buffer(), strands.vertex_bytes())?;
-        random.compare(&bytes, layout)?.iter().for_each(|deviation| report.add(deviation));
-    }
-
-    // A mask that leaves only the first strand leaves only its indices.
-    let (mask, mut encoder) = (Vec::from_iter(0..options.capacity), gpu.encoder());
-    strands.bend(Some(StrandData::slice(&mask)), &mut encoder)?;
-    gpu.queue.submit([encoder.finish()]);
-    for draw in strands.draws() {
-        let count = gpu.read(draw.indirect_buffer(), draw.indirect_offset()..draw.indirect_offset() + 4)?;
-        let (expected, start) = (
-            index_bytes(&random.mesh, draw.primitive(), options.copies as usize),
-            4 * u64::from(draw.indices().start),
-        );
-        let is_right = count == (expected.len() as u32 / 4).to_ne_bytes()
-            && gpu.read(draw.index_buffer(), start..start + expected.len() as u64)? == expected;
-        report.require(is_right, || "wrong indices or arguments after a mask".into());
     }
     Ok(report)
 }

@@ -5,6 +5,7 @@ mod cases;
 mod random_strands;
 mod report;
 mod speed;
+mod strands;
 mod timing;
 
 use std::process::ExitCode;

@@ -16,16 +16,16 @@ const COPY_SHADER: &str = "
 @group(0) @binding(0) var<storage, read> source: array<vec4u>;
 @group(0) @binding(1) var<storage, read_write> output: array<vec4u>;
 
-@compute @workgroup_size(256)
+@compute @workgroup_size(THREADS)
 fn copy(@builtin(global_invocation_id) thread: vec3u) {
     if thread.x < arrayLength(&output) {
         output[thread.x] = source[thread.x];
     }
 }";
 const COPY_BYTES_PER_THREAD: usize = 16;
-const COPY_BYTES_PER_WORKGROUP: usize = 256 * COPY_BYTES_PER_THREAD;
-/// The most that any device can bind.
-const COPY_BYTES_PER_DISPATCH: usize = 128 << 20;
+const COPY_THREADS: u32 = 256;
+/// At that size of workgroup these cover 128 MiB, which is the most that every device can bind.
+const COPY_WORKGROUPS: usize = 1 << 15;
 
 pub struct Gpu {
     pub device: wgpu::Device,
@@ -130,7 +130,13 @@ impl Gpu {
 
     /// Gives a function that records a copy of this many bytes.
     pub fn copier(&self, bytes: usize) -> impl Fn() -> wgpu::CommandBuffer {
-        let source = wgpu::ShaderSource::Wgsl(COPY_SHADER.into());
+        let limits = self.device.limits();
+        let threads = COPY_THREADS
+            .min(limits.max_compute_invocations_per_workgroup)
+            .min(limits.max_compute_workgroup_size_x);
+        let per_workgroup = threads as usize * COPY_BYTES_PER_THREAD;
+        let per_dispatch = COPY_WORKGROUPS * per_workgroup;
+        let source = wgpu::ShaderSource::Wgsl(format!("const THREADS = {threads};{COPY_SHADER}").into());
         let pipeline = self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: None,
             layout: None,
@@ -141,7 +147,7 @@ impl Gpu {
         });
         let total = bytes.next_multiple_of(COPY_BYTES_PER_THREAD);
         let part = |start: usize| {
-            let bytes = COPY_BYTES_PER_DISPATCH.min(total - start);
+            let bytes = per_dispatch.min(total - start);
             // Some GPUs move zeros faster than other data.
             let mut noise = vec![0; bytes];
             fastrand::Rng::with_seed(1).fill(&mut noise);
@@ -155,9 +161,9 @@ impl Gpu {
                 layout: &pipeline.get_bind_group_layout(0),
                 entries: &entries,
             };
-            (self.device.create_bind_group(&descriptor), bytes.div_ceil(COPY_BYTES_PER_WORKGROUP) as u32)
+            (self.device.create_bind_group(&descriptor), bytes.div_ceil(per_workgroup) as u32)
         };
-        let parts: Vec<_> = (0..total).step_by(COPY_BYTES_PER_DISPATCH).map(part).collect();
+        let parts: Vec<_> = (0..total).step_by(per_dispatch).map(part).collect();
         move || {
             let mut encoder = self.encoder();
             let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {

@@ -31,8 +31,8 @@ impl<'a> StrandData<'a> {
         Self { store: Store::Buffer(buffer), placing: Placing { size: buffer.size(), ..Placing::default() } }
     }
 
-    /// Values to be uploaded through the encoder. An item may be a value, one of its numbers, or a struct
-    /// that holds it.
+    /// Values to be uploaded through the encoder. An item may be a value or one of its numbers, and for nodes
+    /// a struct that holds a value. **The bytes are read as they are, so convert `f64` to `f32` first.**
     pub fn slice<T: bytemuck::NoUninit>(items: &'a [T]) -> Self {
         let (size, item_size) = (size_of_val(items) as u64, Some(size_of::<T>() as u64));
         Self {
@@ -47,6 +47,12 @@ impl<'a> StrandData<'a> {
         Self { placing: Placing { offset, ..self.placing }, ..self }
     }
 
+    /// Sets where the values end, if that is before the buffer does. Ranges then reach no further.
+    #[must_use]
+    pub fn with_end(self, end: u64) -> Self {
+        Self { placing: Placing { size: end.min(self.placing.size), ..self.placing }, ..self }
+    }
+
     /// Sets the step from a node to the next. By default that is the size of a value, or of a slice's item if
     /// that is more. **For WGSL's `array<vec3f>` it is 16.**
     #[must_use]
@@ -54,8 +60,8 @@ impl<'a> StrandData<'a> {
         Self { placing: Placing { node_stride: Some(stride), ..self.placing }, ..self }
     }
 
-    /// Sets the step from a strand to the next. By default each follows the last. With 0 they all share their
-    /// values, such as a taper.
+    /// Sets the step from a strand's nodes to the next one's. By default each follows the last. With 0 they all
+    /// share their values, such as a taper.
     #[must_use]
     pub fn with_strand_stride(self, stride: u64) -> Self {
         Self { placing: Placing { strand_stride: Some(stride), ..self.placing }, ..self }
@@ -145,7 +151,8 @@ impl<'a> StrandNodes<'a> {
     ///
     /// Nodes are numbered strand after strand, with [`nodes`](crate::StrandOptions::nodes) to each, and a range
     /// may take any that the data holds. A strand draws nothing if it has under two, has too many, or runs past
-    /// the data. One whose range changes shows no motion for that frame.
+    /// the data. One whose range changes shows no motion for that frame, and keeps its steady frames only if the
+    /// two ranges overlap.
     #[must_use]
     pub fn with_ranges(self, data: StrandData<'a>) -> Self {
         Self { ranges: Some(data), ..self }

@@ -80,13 +80,17 @@ impl Stages {
         });
         let fields =
             Fields::new([positions?, scales?, twists?], nodes.ranges.is_some(), &options, &self.jobs.limits)?;
+        let all =
+            given.into_iter().flatten().map(|values| values.data).chain(nodes.ranges).chain(nodes.roots);
+        self.uploads
+            .expect(all.filter(|data| matches!(data.store, Store::Slice(_))).map(|data| data.placing.size));
         self.send_per_strand(nodes.ranges, RANGES)?;
         self.send_per_strand(nodes.roots, ROOTS)?;
-        let first = self.buffer_of(0, nodes.positions.data.store)?;
+        let first = self.buffer_of(0, nodes.positions.data)?;
         let mut buffers = [first.clone(), first.clone(), first];
         for (slot, values) in given.into_iter().enumerate().skip(1) {
             if let Some(values) = values {
-                buffers[slot] = self.buffer_of(slot, values.data.store)?;
+                buffers[slot] = self.buffer_of(slot, values.data)?;
             }
         }
 
@@ -125,10 +129,10 @@ impl Stages {
     }
 
     /// The buffer in which the shader finds one attribute of the nodes. A slice is sent to one of our own.
-    fn buffer_of(&mut self, slot: usize, store: Store) -> Result<wgpu::Buffer> {
-        let bytes = match store {
+    fn buffer_of(&mut self, slot: usize, data: StrandData) -> Result<wgpu::Buffer> {
+        let bytes = match data.store {
             Store::Buffer(buffer) => return Ok(buffer.clone()),
-            Store::Slice(bytes) => &bytes[..bytes.len() - bytes.len() % 4],
+            Store::Slice(bytes) => &bytes[..data.placing.size as usize / 4 * 4],
         };
         let (size, most) = (bytes.len() as u64, self.jobs.limits.buffer_bytes);
         check_size(

@@ -38,7 +38,8 @@ pub struct Strands {
 
 impl Strands {
     /// Compiles the shaders, and makes the buffers. All the vertices must fit the device's `max_buffer_size`, as
-    /// must all the indices, or it gives [`Error::TooLarge`].
+    /// must all the indices, or it gives [`Error::TooLarge`]. The device must have indirect draws, which only a few old
+    /// ones lack: see wgpu's `DownlevelFlags::INDIRECT_EXECUTION`.
     pub fn new(
         device: &wgpu::Device,
         mesh: &Mesh,
@@ -94,6 +95,9 @@ impl Strands {
     ///
     /// A mask has a u32 for each strand, and any but 0 skips it. It is left out of the draws, keeps its last
     /// vertices, and returns with no motion. The others are drawn in no fixed order. The stats count them all.
+    ///
+    /// Call it once a frame, with a mask that leaves what any view needs, shadows included. A second call would
+    /// replace the draws, and bring the previous positions to rest.
     pub fn bend(&mut self, mask: Option<StrandData>, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
         self.stages.bend(mask, encoder)
     }
