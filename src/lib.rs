@@ -115,5 +115,6 @@ pub use strands::{Spread, Strand, StrandOptions};
 #[doc = include_str!("../README.md")]
 #[doc = include_str!("../docs/geometry.md")]
 #[doc = include_str!("../docs/embedding.md")]
+#[doc = include_str!("../docs/strands.md")]
 #[doc = include_str!("../docs/modelling.md")]
 struct Manual;

@@ -18,7 +18,7 @@ pub struct Stats {
     pub mesh_bytes: u64,
     /// Buffer copies recorded.
     pub buffer_copies: u64,
-    /// Dispatches recorded, all in one compute pass.
+    /// Dispatches recorded: all in one compute pass, or for strands in two.
     pub dispatches: u64,
 }
 
