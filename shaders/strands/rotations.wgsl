@@ -27,9 +27,10 @@ fn whole_turns(angle: f32) -> f32 {
 fn about(axis: vec3f, angle: f32) -> vec4f {
     let x = 0.5 * (angle - whole_turns(angle));
     let s = x * x;
-    let sine = x * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * (-1.0 / 5040 + s * (1.0 / 362880 - s * (1.0 / 39916800))))));
-    let tail = 1.0 / 40320 + s * (-1.0 / 3628800 + s * (1.0 / 479001600));
-    return vec4f(axis * sine, 1 + s * (-0.5 + s * (1.0 / 24 + s * (-1.0 / 720 + s * tail))));
+    let sine_tail = -1.0 / 5040 + s * (1.0 / 362880 - s * (1.0 / 39916800));
+    let cosine_tail = -1.0 / 720 + s * (1.0 / 40320 + s * (-1.0 / 3628800 + s * (1.0 / 479001600)));
+    let sine = x * (1 + s * (-1.0 / 6 + s * (1.0 / 120 + s * sine_tail)));
+    return vec4f(axis * sine, 1 + s * (-0.5 + s * (1.0 / 24 + s * cosine_tail)));
 }
 
 // The shortest rotation from one unit vector to another, times twice the cosine of half its angle.
