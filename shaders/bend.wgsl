@@ -115,6 +115,13 @@ fn carry_all(is_fresh: bool, first_read: u32) {
     read = carry(is_fresh, read, CUSTOM_3, CUSTOM_3_WORDS);
 }
 
+// The frame that shades a mitred corner, which is its own leg's. `SectionTransform::shading_rotation` derives it.
+fn rotation_of_leg(frame: vec4f, miter: vec2f) -> vec4f {
+    let to_leg = normalize(vec4f(0, -miter.y, miter.x, sqrt(2 + dot(miter, miter))));
+    let axis = frame.w * to_leg.xyz + to_leg.w * frame.xyz + cross(frame.xyz, to_leg.xyz);
+    return vec4f(axis, frame.w * to_leg.w - dot(frame.xyz, to_leg.xyz));
+}
+
 // `bent` at unit length, or `unbent` where it has no direction, turned by the frame.
 fn unit_in_world(sample: Sample, bent: vec3f, unbent: vec3f) -> vec3f {
     let size = abs(bent.x) + abs(bent.y) + abs(bent.z);
@@ -169,13 +176,15 @@ fn deform_vertex(job: Job, element: u32, base: u32, is_fresh: bool, is_sheared: 
     let offset = across * vec3f(0, scale.yx);
     var mitred = offset.yz;
     var climb = 0.0;
+    let frame = sample.rotation;
     // Read apart from the rest, so that other bends do not pay for loading them.
     if is_sheared {
         let miter = samples[pair.x].miter;
         mitred += miter * dot(miter, mitred);
         climb = samples[pair.x].climb;
+        sample.rotation = rotation_of_leg(frame, miter);
     }
-    let position = sample.center + rotate(sample.rotation, vec3f(0, mitred));
+    let position = sample.center + rotate(frame, vec3f(0, mitred));
     if PREVIOUS_POSITION != ABSENT {
         if is_fresh {
             put_vector(PREVIOUS_POSITION, position);

@@ -60,7 +60,9 @@ pub enum Error {
     InvalidPrimitive { primitive: usize, start: u32, end: u32, indices: usize },
 
     /// A bend ends before it starts.
-    #[error("end ({end}) is less than start ({start}); swap them, or reverse the spline")]
+    #[error(
+        "end ({end}) is less than start ({start}); to cross a loop's seam, add its length to end, and otherwise reverse the spline or the two"
+    )]
     #[non_exhaustive]
     EndBeforeStart { start: f64, end: f64 },
 
@@ -71,6 +73,15 @@ pub enum Error {
     /// A bend scatters copies that are not rigid.
     #[error("only rigid copies can be scattered; set rigid, or remove scatter")]
     ScatterWithoutRigid,
+
+    /// Two settings make no sense together.
+    #[error("{first} cannot be used with {second}; remove one of them")]
+    #[non_exhaustive]
+    Conflict { first: &'static str, second: &'static str },
+
+    /// An offset spline would lie wholly within the loops that are trimmed from it.
+    #[error("the offset is further than the spline is wide, and leaves nothing of it; use a smaller one")]
+    NothingLeft,
 
     /// A mesh with no length cannot be tiled.
     #[error(
@@ -192,6 +203,22 @@ pub(crate) fn check_direction(vector: [f64; 3], item: impl Fn() -> String) -> Re
 #[inline]
 pub(crate) fn check_size(item: &'static str, needed: u64, limit: u64, remedy: &'static str) -> Result<()> {
     if needed <= limit { Ok(()) } else { Err(Error::TooLarge { item, needed, limit, remedy }) }
+}
+
+/// Checks that none of the `others` is in use beside the setting `first`.
+pub(crate) fn check_conflicts<const N: usize>(
+    first: &'static str,
+    others: [(&'static str, bool); N],
+) -> Result<()> {
+    match others.into_iter().find(|&(_, is_used)| is_used) {
+        Some((second, _)) => Err(Error::Conflict { first, second }),
+        None => Ok(()),
+    }
+}
+
+/// Checks that a distance is 0 or more, and no more than a coordinate may be.
+pub(crate) fn check_length(item: &str, value: f64) -> Result<()> {
+    if value == 0.0 { Ok(()) } else { check_distance(item, value) }
 }
 
 /// Checks that a distance is positive, and no more than a coordinate may be.

@@ -73,17 +73,21 @@
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, missing_debug_implementations)]
 
 mod analysis;
+mod assembly;
 mod bake;
 mod bend;
 mod cpu;
+mod derive;
 mod error;
 #[cfg(any(feature = "wgpu-29", feature = "wgpu-30", feature = "wgpu-31"))]
 mod gpu;
+mod ground;
 #[cfg(feature = "io")]
 pub mod io;
 mod layout;
 mod mesh;
 mod pipeline;
+mod plan_index;
 mod precision;
 mod query;
 mod reference;
@@ -91,11 +95,14 @@ mod set;
 mod simd;
 mod spline;
 mod strands;
+mod weld;
 
 pub use analysis::{Bounds, Hit, Warning, WarningKind};
+pub use assembly::{Arrangement, Assembly, Piece, Stand};
 pub use bake::{Backend, Baked, Baker, Batch, Deviation, Worst, bake};
-pub use bend::{Bend, DistanceUv, Fill, Order, Scatter, Tiling, UvAxis};
+pub use bend::{Bend, DistanceUv, Fill, Order, Place, Scatter, Tiling, UvAxis};
 pub use cpu::CpuBender;
+pub use derive::{Drape, Offset};
 pub use error::{Error, Result};
 #[cfg(feature = "wgpu-29")]
 pub use gpu::versions::wgpu_29;
@@ -103,12 +110,14 @@ pub use gpu::versions::wgpu_29;
 pub use gpu::versions::wgpu_30;
 #[cfg(feature = "wgpu-31")]
 pub use gpu::versions::wgpu_31;
+pub use ground::{Carve, Ground};
 pub use layout::{Attribute, VertexFormat, VertexLayout};
 pub use mesh::{Axis, CustomAttribute, Mesh, MeshData, MeshOptions, Primitive, Profile, ProfilePoint};
 pub use query::Station;
 pub use set::{BendId, BendSet, MeshId, SplineId, Stats};
 pub use spline::{Compat, Frame, Node, Spline, SplineOptions};
 pub use strands::{Spread, Strand, StrandOptions};
+pub use weld::{Welded, weld};
 
 /// Makes the manual's snippets doctests.
 #[cfg(all(doctest, feature = "headless"))]

@@ -1,6 +1,6 @@
 //! Cutting a long bend into chunks that can be culled one by one.
 
-use crate::bend::{Bend, BendInputs};
+use crate::bend::{Bend, BendInputs, MeasuredBend};
 use crate::error::{Result, check_distance, check_size};
 use crate::mesh::Mesh;
 use crate::spline::Spline;
@@ -17,29 +17,49 @@ impl Bend {
         check_distance("the chunk length", length)?;
         let inputs = BendInputs::checked(mesh, spline, self)?;
         inputs.drawable_size()?;
-        let (mut firsts, mut start, mut longest) = (Vec::new(), f64::NAN, 0.0_f64);
-        for placement in inputs.measured().placements() {
-            if !(start..=start + length * (1.0 + LENGTH_SLACK)).contains(&placement.to) {
-                firsts.push(placement.tile_index);
-                check_chunks(firsts.len() as u64)?;
-                start = placement.from;
-            }
-            longest = longest.max(placement.to - placement.from);
-        }
-        let parts = if mesh.data().indices.is_empty() {
-            1.0
-        } else {
-            (longest / length - LENGTH_SLACK).ceil().max(1.0)
-        };
-        check_chunks((parts * firsts.len() as f64) as u64)?;
-        let meshes = if parts > 1.0 { mesh.parted(parts as usize) } else { vec![mesh.clone()] };
+        let (bends, parts) = inputs.measured().chunks(length)?;
+        let meshes = if parts > 1 { mesh.parted(parts) } else { vec![mesh.clone()] };
+        Ok(bends.into_iter().flat_map(|bend| meshes.iter().map(move |mesh| (mesh.clone(), bend))).collect())
+    }
+}
 
-        let ends = firsts.iter().skip(1).copied().chain([self.role.tiles[1]]);
-        let bends = firsts
-            .iter()
-            .zip(ends)
-            .map(|(&first, end)| Self { role: self.role.with_tiles([first, end]), ..*self });
-        Ok(bends.flat_map(|bend| meshes.iter().map(move |mesh| (mesh.clone(), bend))).collect())
+impl MeasuredBend<'_> {
+    /// A bend for each run of copies, and the number of parts that each copy is to be in.
+    fn chunks(&self, length: f64) -> Result<(Vec<Bend>, usize)> {
+        let mut chunker = Chunker::new(length);
+        let runs = self.placements().runs(|placement| chunker.chunk_of([placement.from, placement.to]))?;
+        Ok((runs.into_iter().map(|(bend, _)| bend).collect(), chunker.parts(self.mesh)?))
+    }
+}
+
+/// Decides where chunks start, from one copy after another.
+pub(crate) struct Chunker {
+    length: f64,
+    /// Where the last chunk starts.
+    start: f64,
+    chunks: u64,
+    longest_copy: f64,
+}
+
+impl Chunker {
+    pub fn new(length: f64) -> Self {
+        Self { length, start: f64::NAN, chunks: 0, longest_copy: 0.0 }
+    }
+
+    /// The chunk of the next copy, which is between these distances.
+    pub fn chunk_of(&mut self, [from, to]: [f64; 2]) -> Result<usize> {
+        self.longest_copy = self.longest_copy.max(to - from);
+        if !(self.start..=self.start + self.length * (1.0 + LENGTH_SLACK)).contains(&to) {
+            (self.start, self.chunks) = (from, self.chunks + 1);
+        }
+        check_chunks(self.chunks).map(|()| self.chunks as usize - 1)
+    }
+
+    /// The number of parts that each copy must be in, for none to be too long.
+    pub fn parts(&self, mesh: &Mesh) -> Result<usize> {
+        let needed = (self.longest_copy / self.length - LENGTH_SLACK).ceil().max(1.0);
+        let parts = if mesh.data().indices.is_empty() { 1.0 } else { needed };
+        check_chunks((parts * self.chunks as f64) as u64).map(|()| parts as usize)
     }
 }
 

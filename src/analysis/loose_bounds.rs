@@ -6,7 +6,7 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, Vec3A};
 
 use super::bounds::Bounds;
-use crate::bend::{BendInputs, Fill, MeasuredBend, Role};
+use crate::bend::{BendInputs, Fill, MeasuredBend, Role, Stance};
 use crate::precision::{POSITION_PER_LENGTH, UNIT_LENGTH};
 use crate::spline::{Node, SplineOptions};
 
@@ -26,7 +26,8 @@ pub(crate) fn loose_bounds(inputs: BendInputs) -> Option<Bounds> {
     let (hull, overhang) = if covers_just_the_spline(inputs) {
         (Hull::of_curves(nodes, &options, 0..inputs.spline.curve_count(), inputs.origin()), 0.0)
     } else {
-        hull_of_copies(&inputs.measured())?
+        let measured = inputs.measured();
+        if inputs.bend.is_placed() { hull_of_placed(&measured)? } else { hull_of_copies(&measured)? }
     };
     let widening = options.miter_limit.unwrap_or(1.0) * (1.0 + inputs.bend.scatter.scale);
     // A blended rotation is not quite of unit length.
@@ -48,16 +49,30 @@ fn covers_just_the_spline(BendInputs { mesh, bend, .. }: BendInputs) -> bool {
     matches!(bend.fill, Fill::Stretch | Fill::Fit { count: None | Some(1..) })
         && (bend.start, bend.end, bend.slide, bend.per_curve) == (None, None, 0.0, false)
         && bend.role == Role::default()
-        && !(bend.rigid && bend.leaves_its_chord())
+        && !(bend.is_rigid() && bend.leaves_its_chord())
         && first >= 0.0
         && last <= 1.0
+}
+
+/// The box of the points that placed copies are at, and how far their axes reach from those.
+fn hull_of_placed(measured: &MeasuredBend) -> Option<(Hull, f64)> {
+    let MeasuredBend { mesh, spline, bend, origin, .. } = *measured;
+    let Stance { height, shift } = bend.role.stance.unwrap_or(Stance::UNCHANGED);
+    let mut hull = Hull { min: Vec3A::INFINITY, max: Vec3A::NEG_INFINITY, scale: DVec2::new(1.0, height) };
+    for placement in measured.placements() {
+        hull.include((spline.center(placement.anchor(mesh)) + shift - origin).as_vec3a(), 0.0);
+    }
+    let [first, last] =
+        mesh.index().groups.extent().map(|fraction| mesh.span()[0] + fraction * mesh.span_unit());
+    let reach = (-first).max(last) * (1.0 + bend.scatter.scale) + DVec3::from(bend.scatter.offset).length();
+    hull.min.is_finite().then_some((hull, reach + POSITION_PER_LENGTH * spline.length()))
 }
 
 /// The hull of the stretch of spline that the copies cover, and how far the axis of a rigid one can be
 /// outside it.
 fn hull_of_copies(measured: &MeasuredBend) -> Option<(Hull, f64)> {
     let MeasuredBend { mesh, spline, bend, origin, .. } = *measured;
-    let [first, last] = if bend.rigid { [0.0, 1.0] } else { mesh.index().bent_extent() };
+    let [first, last] = if bend.is_rigid() { [0.0, 1.0] } else { mesh.index().bent_extent() };
     let covered = measured.placements().map(|placement| {
         (
             placement.unwrapped_distance(first),
@@ -95,7 +110,7 @@ fn hull_of_copies(measured: &MeasuredBend) -> Option<(Hull, f64)> {
     }
 
     let [first, last] = mesh.index().bent_extent();
-    let overhang = if !bend.rigid {
+    let overhang = if !bend.is_rigid() {
         0.0
     } else if bend.leaves_its_chord() {
         // It may point any way from its middle.

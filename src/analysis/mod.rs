@@ -2,6 +2,7 @@
 
 mod bounds;
 mod chunks;
+mod cuts;
 mod extent;
 mod loose_bounds;
 mod ray;
@@ -10,6 +11,8 @@ mod warning;
 
 pub use bounds::Bounds;
 pub(crate) use bounds::tight_bounds;
+pub(crate) use chunks::Chunker;
+pub(crate) use cuts::{MAX_SLICES, SliceCounter};
 pub(crate) use loose_bounds::loose_bounds;
 pub use ray::Hit;
 pub(crate) use ray::cast_ray;

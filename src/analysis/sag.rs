@@ -1,134 +1,103 @@
-//! How far straight edges stray from the true bend, and where to cut a mesh so that they do not.
+//! How far straight edges and flat triangles stray from the true bend.
 
-use glam::DVec2;
+use std::f64::consts::PI;
 
-use crate::bend::{Bend, BendInputs, FEWER_VERTICES, MeasuredBend, Placement, Side};
-use crate::error::{Result, check_distance, check_size};
-use crate::mesh::{FEWER_SLICES, MAX_VERTICES, Mesh};
+use glam::{DVec2, DVec3};
+
+use crate::bend::{MeasuredBend, Placement, Side};
 use crate::precision::CLEAR_OF_NODE;
 use crate::reference::SectionTransform;
-use crate::spline::Spline;
 
-/// Places at which an edge is compared with the bend, besides the nodes that it passes.
+/// An edge is compared with the bend at this many even steps, and at this many in each piece that it passes.
 const PROBES: u32 = 8;
-/// The worst place may lie between two probes.
-const PROBE_MARGIN: f64 = 0.9;
-/// The shortest slice, as a fraction of the span. Only a cusp gets that far.
-const MIN_SLICE: f64 = 4e-6;
-/// Copies times slices: some seconds' work.
-const MAX_COMPARISONS: u64 = 1 << 22;
+const PROBES_PER_PIECE: u32 = 4;
 
-impl Bend {
-    /// The mesh, cut across its axis until its bent surface is within `tolerance` of the true bend.
-    /// It gets an edge loop at each corner too. Every attribute is interpolated, and there are no
-    /// cracks or T-junctions. A rigid bend needs no cuts.
-    pub fn slice(&self, mesh: &Mesh, spline: &Spline, tolerance: f64) -> Result<Mesh> {
-        check_distance("the slice tolerance", tolerance)?;
-        BendInputs::checked(mesh, spline, self)?.measured().sliced(tolerance)
-    }
+/// How far a surface is from the true bend. The two add up to no less than the worst distance.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Sag {
+    /// That of its edges along the axis.
+    pub edges: f64,
+    /// What the diagonals between those add.
+    pub diagonals: f64,
 }
 
 impl MeasuredBend<'_> {
-    /// The furthest that a surface whose edges run from `low` to `high` along a copy is from the
-    /// true bend. `breadth` is the most that one of its triangles reaches in Y and Z. The search
-    /// stops once it has found more than `enough`.
-    pub(super) fn sag(
-        &self,
-        placement: &Placement,
-        [low, high]: [f64; 2],
-        breadth: DVec2,
-        enough: f64,
-    ) -> f64 {
+    /// The sag of a surface whose edges run between two fractions of a copy's span.
+    pub(super) fn sag(&self, placement: &Placement, [low, high]: [f64; 2]) -> Sag {
         let [from, to] = [low, high].map(|fraction| placement.unwrapped_distance(fraction));
         // Just inside, so that a corner at either end counts as on the edge's own leg.
         let inset = (CLEAR_OF_NODE * self.spline.length()).min((to - from) / 4.0);
         let (from, to) = (from + inset, to - inset);
         if from >= to {
-            return 0.0;
+            return Sag::default();
         }
         let section = |distance| self.bent_section(placement, distance, Side::After);
-        let (first, last) = (section(from), section(to));
-        let outlines = self.mesh.outlines();
+        let (first, last, outlines) = (section(from), section(to), self.mesh.outlines());
+        let [first_map, last_map] = [&first, &last].map(SectionMap::new);
 
-        let evenly = (1..PROBES).map(|probe| from + (to - from) * f64::from(probe) / f64::from(PROBES));
         let mut worst = 0.0_f64;
-        for distance in evenly.chain(self.spline.nodes_between(from, to)) {
+        for distance in self.sag_probes(from, to) {
             let (weight, truth) = ((distance - from) / (to - from), section(distance));
+            let true_map = SectionMap::new(&truth);
             // After half a turn an edge runs through the axis, though whole turns can hide that from the probes.
-            let is_wound = truth.pose.spin.x.abs() * (to - from) > std::f64::consts::PI;
+            let is_wound = truth.pose.spin.x.abs() * (to - from) > PI;
+            let edge_map = if is_wound { true_map.collapsed() } else { first_map.lerp(last_map, weight) };
             for point in outlines.at(low + (high - low) * weight).iter().map(|point| point.as_dvec2()) {
-                let placed = truth.position(point);
-                if is_wound {
-                    worst = worst.max(placed.distance_squared(truth.pose.center));
-                }
-                worst = worst
-                    .max(placed.distance_squared(first.position(point).lerp(last.position(point), weight)));
-            }
-            if worst > enough * enough {
-                break;
+                worst = worst.max(true_map.position(point).distance_squared(edge_map.position(point)));
             }
         }
-        worst.sqrt() + warp(&first, &last, breadth)
+        let edges = outlines.at(low.midpoint(high)).iter().map(|point| point.as_dvec2());
+        let edges = edges.map(|point| last_map.position(point) - first_map.position(point));
+        let diagonals = warp(&first, &last, outlines.breadth()) + self.slide([&first, &last], edges);
+        Sag { edges: worst.sqrt(), diagonals }
     }
 
-    /// The mesh, with enough edge loops for its surface to be within `tolerance` of the true bend.
-    fn sliced(&self, tolerance: f64) -> Result<Mesh> {
-        let copies = self.placements().remaining();
-        if self.bend.rigid || copies == 0 {
-            return Ok(self.mesh.clone());
-        }
-        let (outlines, mut comparisons) = (self.mesh.outlines(), 0_u64);
-
-        let mut count = |more: u64| {
-            comparisons = comparisons.saturating_add(more);
-            check_size("copies times slices", comparisons, MAX_COMPARISONS, FEWER_SLICES)
+    fn sag_probes(&self, from: f64, to: f64) -> impl Iterator<Item = f64> {
+        let steps = |[start, end]: [f64; 2], count: u32| {
+            (0..count).map(move |step| start + (end - start) * f64::from(step) / f64::from(count))
         };
-        let vertices = copies.saturating_mul(self.mesh.vertex_count() as u64);
-        check_size("the sliced bend's vertex count", vertices, MAX_VERTICES, FEWER_VERTICES)?;
-        count(copies)?;
-
-        let mut cuts = self.corner_fractions(tolerance);
-        cuts.extend(self.mesh.index().rigid_beyond.into_iter().flatten());
-        let ends = outlines.loops().iter().chain(&cuts);
-        let mut ends: Vec<f64> = ends.map(|&end| self.mesh.index().bent_fraction(end)).collect();
-        ends.sort_by(f64::total_cmp);
-        let mut pending: Vec<[f64; 2]> = ends.windows(2).map(|pair| [pair[0], pair[1]]).collect();
-        let allowed = PROBE_MARGIN * tolerance;
-        while let Some([low, high]) = pending.pop() {
-            let sags = |placement: Placement| {
-                self.sag(&placement, [low, high], outlines.breadth(), allowed) > allowed
-            };
-            if high - low > MIN_SLICE && self.placements().any(sags) {
-                count(2 * copies)?;
-                let middle = low.midpoint(high);
-                pending.extend([[low, middle], [middle, high]]);
-            } else if outlines.longest(low, high).iter().any(|[start, end]| end - start > high - low) {
-                // Triangles that are no longer than the slice need no cutting.
-                cuts.extend([low, high]);
-            }
-        }
-        cuts.sort_by(f64::total_cmp);
-        self.mesh.cut_at(cuts)
+        let pieces =
+            self.spline.pieces_from(from).map(|(linked, laps)| [laps + linked.start, laps + linked.end]);
+        let in_pieces = pieces
+            .take_while(move |&[start, _]| start < to)
+            .flat_map(move |piece| steps(piece, PROBES_PER_PIECE));
+        steps([from, to], PROBES).chain(in_pieces).filter(move |&distance| from < distance && distance < to)
     }
 
-    /// The fractions of the span at which some copy has a corner sharp enough to matter.
-    fn corner_fractions(&self, tolerance: f64) -> Vec<f64> {
-        let [first, last] = self.mesh.index().bent_extent();
-        let mut fractions = Vec::new();
-        for placement in self.placements() {
-            let [from, to] = [first, last].map(|fraction| placement.unwrapped_distance(fraction));
-            let turn = |distance: f64| {
-                self.spline.pose(distance, Side::After).corner.map_or(0.0, |[a, b]| a.distance(b))
-            };
-            let corners = self
-                .spline
-                .nodes_between(from, to)
-                .filter(|&distance| turn(distance) * (to - from) > tolerance);
-            fractions.extend(
-                corners.map(|distance| (distance - placement.from) / (placement.to - placement.from)),
-            );
-        }
-        fractions
+    /// Round a turn, the middle of a quad's diagonal slides along the axis by a quarter of the turn times the quad's
+    /// breadth. That takes it off a surface which is inclined to the axis: by the mesh's own slant, or by taper, twist
+    /// or shear, which show in its `edges`.
+    fn slide(&self, [first, last]: [&SectionTransform; 2], edges: impl Iterator<Item = DVec3>) -> f64 {
+        let [before, after] = [first, last].map(|section| section.pose.rotation * DVec3::X);
+        let (axis, outlines) = ((before + after).normalize_or_zero(), self.mesh.outlines());
+        let scale = first.pose.scale.abs().max(last.pose.scale.abs()).max_element();
+        let (breadth, length) =
+            (outlines.breadth().length() * scale, first.pose.center.distance(last.pose.center));
+        let incline = edges.map(|edge| edge.normalize_or_zero().cross(axis).length()).fold(0.0, f64::max);
+        let slanted = outlines.slant() * scale * scale / length.max(f64::MIN_POSITIVE);
+        before.distance(after) * (breadth * incline + slanted).min(breadth) / 4.0
+    }
+}
+
+/// [`SectionTransform::position`] as a centre, and where a unit of Y and one of Z go from there.
+#[derive(Clone, Copy)]
+struct SectionMap([DVec3; 3]);
+
+impl SectionMap {
+    fn new(section: &SectionTransform) -> Self {
+        Self([section.pose.center, section.offset(DVec2::X), section.offset(DVec2::Y)])
+    }
+
+    fn position(self, point: DVec2) -> DVec3 {
+        self.0[0] + self.0[1] * point.x + self.0[2] * point.y
+    }
+
+    fn lerp(self, to: Self, weight: f64) -> Self {
+        Self([0, 1, 2].map(|index| self.0[index].lerp(to.0[index], weight)))
+    }
+
+    fn collapsed(self) -> Self {
+        Self([self.0[0], DVec3::ZERO, DVec3::ZERO])
     }
 }
 

@@ -16,6 +16,8 @@ const UNSTABLE_SINE: f64 = 0.087_155_742_747_658_17;
 const MAX_SAG: f64 = 0.05;
 /// A smaller fraction than this of the mesh's reach from its axis does not show.
 const VISIBLE_SAG: f64 = 0.02;
+/// Distances that differ by this fraction differ by rounding alone.
+const TOUCHING: f64 = 1e-9;
 const EDGES_TO_TRY: u64 = 1 << 14;
 /// Probes in a piece. A path of very many nodes bends little between any two of them, so its pieces
 /// get as few as share out the total.
@@ -37,6 +39,10 @@ pub enum WarningKind {
     InsideOut,
     /// The mesh has too few edge loops to follow the spline.
     TooFewLoops,
+    /// A corner's legs are too short for its radius, which has shrunk.
+    RadiusShrunk,
+    /// There is no ground under a draped spline or a standing copy, which keeps its height.
+    OffGround,
 }
 
 /// A [`WarningKind`] and its place. Its `Display` form names the remedy.
@@ -49,15 +55,44 @@ pub struct Warning {
     pub start: f64,
     /// The distance at which it ends.
     pub end: f64,
-    /// For [`WarningKind::TooFewLoops`], how far the surface is from the true bend; otherwise 0.
+    /// For [`WarningKind::TooFewLoops`], how far the surface is from the true bend; for
+    /// [`WarningKind::RadiusShrunk`], the radius that is left; otherwise 0.
     pub deviation: f64,
+}
+
+impl Warning {
+    pub(crate) fn new(kind: WarningKind, [start, end]: [f64; 2]) -> Self {
+        Self { kind, start, end, deviation: 0.0 }
+    }
+
+    /// Makes one of the warnings of a kind that touch, and of all that are about edge loops. The result is in order of
+    /// distance.
+    pub(crate) fn merged(mut warnings: Vec<Self>) -> Vec<Self> {
+        warnings.sort_by(|a, b| a.kind.cmp(&b.kind).then(a.start.total_cmp(&b.start)));
+        warnings.dedup_by(|next, last| {
+            let touches = next.start <= last.end + TOUCHING * last.end.abs();
+            let joins = next.kind == last.kind && (touches || next.kind == WarningKind::TooFewLoops);
+            if joins {
+                (last.end, last.deviation) = (last.end.max(next.end), last.deviation.max(next.deviation));
+            }
+            joins
+        });
+        warnings.sort_by(|a, b| a.start.total_cmp(&b.start));
+        warnings
+    }
 }
 
 impl fmt::Display for Warning {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let strays =
             format!("the mesh has too few edge loops, and strays {:.3} from the curve", self.deviation);
+        let shrunk = format!("the corner's radius has shrunk to {:.3} to fit", self.deviation);
         let (fault, remedy) = match self.kind {
+            WarningKind::RadiusShrunk => (shrunk.as_str(), "lengthen its legs, or use a smaller radius"),
+            WarningKind::OffGround => (
+                "there is no ground, so the height is kept",
+                "enlarge the ground, or move the spline over it",
+            ),
             WarningKind::TooFewLoops => (strays.as_str(), "slice it, or make its copies rigid"),
             WarningKind::Fold => {
                 ("the mesh folds over itself", "widen the turn, or make the mesh narrower there")
@@ -99,7 +134,7 @@ impl Findings {
             (Some(open), false) => drop(self.open.swap_remove(open)),
             (None, true) => {
                 self.open.push(self.warnings.len());
-                self.warnings.push(Warning { kind, start: distance, end: distance, deviation: 0.0 });
+                self.warnings.push(Warning::new(kind, [distance; 2]));
             }
             (None, false) => {}
         }
@@ -121,9 +156,13 @@ impl MeasuredBend<'_> {
                 findings.probe(
                     WarningKind::Fold,
                     distance,
-                    folds && !self.bend.rigid && placement.to > placement.from,
+                    folds && !self.bend.is_rigid() && placement.to > placement.from,
                 );
-                findings.probe(WarningKind::InsideOut, distance, pose.scale.x * pose.scale.y < 0.0);
+                findings.probe(
+                    WarningKind::InsideOut,
+                    distance,
+                    pose.scale.x * pose.scale.y < 0.0 && !self.bend.is_placed(),
+                );
                 if let Some(up) = self.spline.steering_up(distance).filter(|_| !self.bend.upright) {
                     // Passing through zero or the tangent between two probes shows as a flip.
                     let tangent = pose.rotation * DVec3::X;
@@ -147,11 +186,13 @@ impl MeasuredBend<'_> {
         // With many copies the longest edges alone reach every part of the spline.
         let copies = self.placements().remaining().max(1);
         edges.truncate((EDGES_TO_TRY / copies).max(1) as usize);
-        let placements =
-            self.placements().step_by(copies.div_ceil(EDGES_TO_TRY) as usize).filter(|_| !self.bend.rigid);
+        let placements = self
+            .placements()
+            .step_by(copies.div_ceil(EDGES_TO_TRY) as usize)
+            .filter(|_| !self.bend.is_rigid());
         let strays = |(placement, &edge): (Placement, &[f64; 2])| {
             let [start, end] = edge.map(|fraction| placement.unwrapped_distance(fraction));
-            let deviation = self.sag(&placement, edge, DVec2::ZERO, f64::INFINITY);
+            let deviation = self.sag(&placement, edge).edges;
             let shows = deviation > MAX_SAG * (end - start)
                 && deviation
                     > VISIBLE_SAG * self.scaled_radius(edge[0].midpoint(edge[1]), start.midpoint(end));
@@ -175,15 +216,24 @@ impl MeasuredBend<'_> {
         outline.map(|point| (point.as_dvec2() * scale).length()).fold(0.0, f64::max)
     }
 
-    /// Checks the up vectors that a minimal-twist frame uses: the first node's, and the pins.
+    /// Checks the up vectors that a minimal-twist frame uses: the first node's, and the pins that the copies pass.
     fn probe_pins(&self, findings: &mut Findings) {
         if !self.spline.options.has_minimal_twist() {
             return;
         }
-        let distances =
-            std::iter::once(0.0).chain(self.spline.table.curves.iter().map(|curve| curve.distance[1]));
-        let nodes = self.spline.nodes.iter().zip(distances).enumerate();
-        for (index, (node, distance)) in nodes.filter(|(index, (node, _))| *index == 0 || node.up.is_some()) {
+        let (nodes, curves) = (self.spline.nodes, &self.spline.table.curves);
+        let covered = self.placements().map(|placement| [placement.from, placement.to]);
+        let [mut from, mut to] = covered.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]).unwrap_or_default();
+        if self.spline.options.closed && (from < 0.0 || to > self.spline.length()) {
+            (from, to) = (0.0, f64::INFINITY);
+        }
+        let passed = curves.partition_point(|curve| curve.distance[1] < from)
+            ..curves.partition_point(|curve| curve.distance[1] <= to);
+        let pins = passed.filter(|curve| nodes.get(curve + 1).is_some_and(|node| node.up.is_some()));
+        for (index, distance) in
+            std::iter::once((0, 0.0)).chain(pins.map(|curve| (curve + 1, curves[curve].distance[1])))
+        {
+            let node = &nodes[index];
             let pose = self.spline.pose(distance, Side::After);
             let tangent = pose.corner.map_or(pose.rotation * DVec3::X, |[_, after]| after);
             let up = node.up_or_default();

@@ -97,6 +97,22 @@ impl Baked {
         }
     }
 
+    /// Whether it still has one finite value of each attribute for each vertex. Its fields are public.
+    pub(crate) fn is_intact(&self) -> bool {
+        let count = self.copies.saturating_mul(self.mesh.vertex_count());
+        let counts = [count, count, if self.wants_tangents() { count } else { 0 }];
+        let numbers = [
+            self.positions.as_flattened(),
+            self.normals.as_flattened(),
+            self.tangents.as_flattened(),
+            self.uvs.as_flattened(),
+        ];
+        [self.positions.len(), self.normals.len(), self.tangents.len()] == counts
+            && [0, count].contains(&self.uvs.len())
+            && numbers.iter().copied().flatten().all(|x| x.is_finite())
+            && self.origin.iter().all(|x| x.is_finite())
+    }
+
     /// The mesh that was bent.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh

@@ -1,8 +1,12 @@
 //! Fill modes: where each copy of a mesh goes.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::options::{Bend, Fill};
+use super::place::{Anchors, Place};
 use super::placement::{Placement, stretch};
 use super::role::TileKind;
+use crate::error::Result;
 use crate::mesh::{Mesh, span_unit};
 use crate::spline::MeasuredSpline;
 
@@ -22,7 +26,7 @@ pub(crate) struct Placements<'a> {
 }
 
 /// How far some [`Placements`] have gone, so that others can go on from there. The default is the start.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Bookmark {
     /// The next tile, counted over all intervals, and within its own.
     tile_index: u64,
@@ -31,10 +35,18 @@ pub(crate) struct Bookmark {
     curve: usize,
 }
 
+/// A bookmark that spares a chunk from counting the tiles of all the curves before it. It holds only while
+/// the spline and the settings have the same fingerprint.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shortcut {
+    bookmark: Bookmark,
+    fingerprint: u64,
+}
+
 #[derive(Clone, Copy, Debug, Default)]
 struct Interval {
     whole: [f64; 2],
-    /// What the caps leave for the tiles.
+    /// What the caps leave for the tiles; or the anchors of the first and the last placed copy.
     inner: [f64; 2],
     tiles: u64,
     /// The tiles that the bend chooses from: all of them, or just one if it is a cap.
@@ -45,17 +57,64 @@ impl<'a> Placements<'a> {
     #[inline]
     pub fn new(bend: &'a Bend, mesh: &'a Mesh, spline: MeasuredSpline<'a>, next: Bookmark) -> Self {
         let mut placements = Self { bend, mesh, spline, interval: Interval::default(), next };
-        if !bend.per_curve {
-            let start = bend.start.unwrap_or(0.0);
-            let whole =
-                if spline.options.closed { start + spline.length() } else { spline.length().max(start) };
-            placements.interval = placements.interval([start, bend.end.unwrap_or(whole)]);
+        placements.next.tile_index = next.tile_index.max(bend.role.first_tile);
+        if bend.goes_by_curve() {
+            placements.resume_at_curve();
+        } else {
+            placements.interval = placements.interval(bend.interval(spline));
             placements.next.curve = placements.curve_count();
-        } else if next.curve > 0 {
-            placements.interval = placements.curve_interval(next.curve - 1);
         }
-        placements.skip_tiles(bend.role.tiles[0].saturating_sub(next.tile_index));
+        placements.skip_tiles(bend.role.tiles[0].saturating_sub(placements.next.tile_index));
         placements
+    }
+
+    fn resume_at_curve(&mut self) {
+        let helps = |shortcut: &Shortcut| self.next.curve == 0 && shortcut.fingerprint == self.fingerprint();
+        if let Some(shortcut) = self.bend.role.shortcut.filter(helps) {
+            self.next = shortcut.bookmark;
+        }
+        if self.next.curve > 0 {
+            self.interval = self.curve_interval(self.next.curve - 1);
+        }
+    }
+
+    /// Stands for all that decides how many tiles each curve has.
+    fn fingerprint(&self) -> u64 {
+        let fill = match self.bend.fill {
+            Fill::Stretch | Fill::Once | Fill::Place(Place::At(_)) => (0, 0),
+            Fill::Repeat { gap } => (1, gap.to_bits()),
+            Fill::Fit { count } => (2, count.unwrap_or(u64::MAX)),
+            Fill::Place(Place::Every(step)) => (3, step.to_bits()),
+            Fill::Place(Place::Nodes) => (4, 0),
+            Fill::Place(Place::Corners) => (5, 0),
+        };
+        let ([start, end], mut hasher) = (self.bend.interval(self.spline), DefaultHasher::new());
+        (self.spline.fingerprint(), fill, [start, end, self.tile_length()].map(f64::to_bits))
+            .hash(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Bends that share out the copies: one for each run of copies with equal keys, with its key. They still share out
+    /// all the copies if the spline is edited.
+    pub fn runs<K: PartialEq>(
+        mut self,
+        mut key: impl FnMut(&Placement) -> Result<K>,
+    ) -> Result<Vec<(Bend, K)>> {
+        let mut runs: Vec<(Bend, K)> = Vec::new();
+        while let (bookmark, Some(placement)) = (self.next, self.next()) {
+            let (mut run, key) = (*self.bend, key(&placement)?);
+            match runs.last_mut() {
+                Some((_, last_key)) if *last_key == key => continue,
+                Some((last, _)) => {
+                    (last.role.tiles[1], run.role.tiles[0]) = (placement.tile_index, placement.tile_index);
+                    let shortcut = || Shortcut { bookmark, fingerprint: self.fingerprint() };
+                    run.role.shortcut = self.bend.goes_by_curve().then(shortcut);
+                }
+                None => {}
+            }
+            runs.push((run, key));
+        }
+        Ok(runs)
     }
 
     pub fn bookmark(&self) -> Bookmark {
@@ -66,10 +125,14 @@ impl<'a> Placements<'a> {
     #[inline]
     pub fn remaining(&self) -> u64 {
         let (role, first) = (&self.bend.role, self.next.tile_index);
-        let tiles = (self.next.curve..self.curve_count())
-            .map(|curve| self.curve_interval(curve).candidates)
-            .fold(self.left_in_interval(), u64::saturating_add);
-        let tiles = tiles.min(role.tiles[1].saturating_sub(first));
+        let (mut tiles, most) = (self.left_in_interval(), role.tiles[1].saturating_sub(first));
+        for curve in self.next.curve..self.curve_count() {
+            if tiles >= most {
+                break;
+            }
+            tiles = tiles.saturating_add(self.curve_interval(curve).candidates);
+        }
+        let tiles = tiles.min(most);
         match tiles {
             _ if role.takes_all() => tiles,
             MAX_VARIANT_TILES.. => u64::MAX,
@@ -79,7 +142,7 @@ impl<'a> Placements<'a> {
 
     /// How many tiles the whole interval has, whichever bends fill them.
     pub fn all_tiles(&self) -> u64 {
-        if !self.bend.per_curve {
+        if !self.bend.goes_by_curve() {
             return self.interval.tiles;
         }
         (0..self.curve_count()).map(|curve| self.curve_interval(curve).tiles).fold(0, u64::saturating_add)
@@ -116,9 +179,16 @@ impl<'a> Placements<'a> {
         self.spline.table.curves.len()
     }
 
+    /// The interval that starts with a curve. It runs on past minor nodes, whose own curves have none.
     fn curve_interval(&self, curve: usize) -> Interval {
-        let curve = &self.spline.table.curves[curve];
-        if curve.length() > 0.0 { self.interval(curve.distance) } else { Interval::default() }
+        let last = match self.bend.fill {
+            Fill::Place(Place::Corners) => curve,
+            _ if curve > 0 && self.spline.nodes[curve].minor => return Interval::default(),
+            _ => self.spline.next_major_node(curve) - 1,
+        };
+        let curves = &self.spline.table.curves;
+        let (start, end) = (curves[curve].distance[0], curves[last].distance[1]);
+        if end > start { self.interval([start, end]) } else { Interval::default() }
     }
 
     #[inline]
@@ -138,9 +208,20 @@ impl<'a> Placements<'a> {
         };
         let room = inner[1] - inner[0];
         let tiles = match self.bend.fill {
+            Fill::Place(place) => {
+                let Anchors { first_and_last: inner, count } = place.anchors(self.bend, self.spline, whole);
+                return Interval { whole, inner, tiles: count, candidates: count };
+            }
             Fill::Stretch | Fill::Once => 1,
             Fill::Fit { count: Some(count) } => count,
             _ if is_all_caps => 0,
+            Fill::Repeat { gap } if self.bend.role.trims => {
+                ((room + gap.min(0.0)) / (self.tile_length() + gap) - REPEAT_SLACK).ceil().max(1.0) as u64
+            }
+            Fill::Fit { count: None } if self.bend.role.whole_cycles && self.spline.is_lap(room) => {
+                let cycle = self.bend.role.variants;
+                ((room / (self.tile_length() * cycle as f64)).round() as u64).max(1).saturating_mul(cycle)
+            }
             Fill::Repeat { gap } => ((room + gap) / (self.tile_length() + gap) + REPEAT_SLACK) as u64,
             Fill::Fit { count: None } => ((room / self.tile_length()).round() as u64).max(1),
         };
@@ -162,7 +243,16 @@ impl<'a> Placements<'a> {
             Fill::Stretch => [start, end],
             Fill::Once => [start, start + span_unit(length)],
             Fill::Repeat { gap } => {
-                [tile, tile + 1].map(|lengths| start + lengths as f64 * length + tile as f64 * gap)
+                let [from, to] =
+                    [tile, tile + 1].map(|lengths| start + lengths as f64 * length + tile as f64 * gap);
+                let ends_there =
+                    self.bend.role.trims && tile + 1 == tiles && to > end - REPEAT_SLACK * length;
+                [from, if ends_there { end } else { to }]
+            }
+            Fill::Place(_) => {
+                let from =
+                    Anchors { first_and_last: [start, end], count: tiles }.get(tile) + self.mesh.span()[0];
+                [from, from + self.mesh.span_unit()]
             }
             Fill::Fit { .. } => [tile, tile + 1].map(|edge| {
                 if edge == tiles { end } else { start + (end - start) * (edge as f64 / tiles as f64) }

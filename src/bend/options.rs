@@ -1,11 +1,12 @@
 //! How a mesh is laid along a spline, as the user states it.
 
+use super::place::Place;
 use super::role::Role;
 use super::scatter::Scatter;
 use super::uv::DistanceUv;
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 use crate::mesh::Mesh;
-use crate::spline::SplineOptions;
+use crate::spline::{MeasuredSpline, SplineOptions};
 
 /// How copies of a mesh cover an interval.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,6 +27,8 @@ pub enum Fill {
         /// How many; by default the number that stretches them least, and at least one.
         count: Option<u64>,
     },
+    /// Rigid copies at their own size, whatever the nodes' scale, each with the mesh's X = 0 on the spline.
+    Place(Place),
 }
 
 /// How a mesh is laid along a spline. The default stretches one copy over the whole of it.
@@ -56,7 +59,7 @@ pub struct Bend {
     pub seed: u64,
     /// Makes a texture coordinate follow distance.
     pub uv: Option<DistanceUv>,
-    /// Set by [`Tiling::bends`](crate::Tiling::bends) and [`Bend::chunks`].
+    /// Set by [`Tiling::bends`](crate::Tiling::bends), [`Bend::chunks`] and an [`Assembly`](crate::Assembly).
     pub(crate) role: Role,
     /// The point that output positions are relative to. f32 is precise only near it. If unset, a
     /// live bend is in world coordinates, and a baked one is relative to the spline's first node.
@@ -132,11 +135,36 @@ impl Bend {
     /// The number of copies, if it does not depend on the spline.
     pub(crate) fn fixed_copies(&self) -> Option<u64> {
         match self.fill {
-            _ if self.per_curve || self.role != Role::default() => None,
+            _ if self.per_curve || !self.role.takes_whole_interval() => None,
             Fill::Stretch | Fill::Once => Some(1),
-            Fill::Repeat { .. } => None,
+            Fill::Repeat { .. } | Fill::Place(_) => None,
             Fill::Fit { count } => count,
         }
+    }
+
+    /// The distances that `start` and `end` stand for.
+    #[inline]
+    pub(crate) fn interval(&self, spline: MeasuredSpline) -> [f64; 2] {
+        let start = self.start.unwrap_or(0.0);
+        let whole = if spline.options.closed { start + spline.length() } else { spline.length().max(start) };
+        [start, self.end.unwrap_or(whole)]
+    }
+
+    #[inline]
+    pub(crate) fn is_placed(&self) -> bool {
+        matches!(self.fill, Fill::Place(_))
+    }
+
+    /// Whether its copies stay straight.
+    #[inline]
+    pub(crate) fn is_rigid(&self) -> bool {
+        self.rigid || self.is_placed()
+    }
+
+    /// Whether its copies are found one curve at a time.
+    #[inline]
+    pub(super) fn goes_by_curve(&self) -> bool {
+        self.per_curve || matches!(self.fill, Fill::Place(Place::Nodes | Place::Corners))
     }
 
     /// Whether any sample can have a `miter` or a `climb`, on a spline with these options.
@@ -148,7 +176,7 @@ impl Bend {
     /// Whether a rigid copy can lie anywhere but between its two points of the spline.
     #[inline]
     pub(crate) fn leaves_its_chord(&self) -> bool {
-        self.upright || self.scatter != Scatter::default()
+        self.upright || self.is_placed() || self.scatter != Scatter::default()
     }
 
     /// Checks all that does not depend on the spline.
@@ -167,7 +195,7 @@ impl Bend {
         check_magnitude(&[self.slide], MAX_COORDINATE, || "slide".into())?;
         self.uv.as_ref().map_or(Ok(()), DistanceUv::validate)?;
         self.scatter.validate()?;
-        if !self.rigid && self.scatter != Scatter::default() {
+        if !self.is_rigid() && self.scatter != Scatter::default() {
             return Err(Error::ScatterWithoutRigid);
         }
         let length = self.role.tile_length.unwrap_or(mesh.span_length());
@@ -177,6 +205,7 @@ impl Bend {
                 Err(Error::invalid_number("gap", gap, format!("more than minus the mesh's length, {length}")))
             }
             Fill::Repeat { gap } => check_magnitude(&[gap], MAX_COORDINATE, || "gap".into()),
+            Fill::Place(place) => place.validate(self),
             _ => Ok(()),
         }
     }

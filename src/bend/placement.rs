@@ -13,7 +13,7 @@ pub(crate) enum Side {
 }
 
 /// The distances that one copy's span covers.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Placement {
     pub from: f64,
     pub to: f64,
@@ -44,6 +44,11 @@ impl Placement {
     pub fn distance_in(&self, mesh: &Mesh, fraction: f64) -> f64 {
         let bent = mesh.index().bent_fraction(fraction);
         self.unwrapped_distance(bent) + (fraction - bent) * mesh.span_unit()
+    }
+
+    /// The distance of the mesh's X = 0, for a placed copy.
+    pub fn anchor(&self, mesh: &Mesh) -> f64 {
+        self.from - mesh.span()[0]
     }
 
     /// At a node, a copy takes the curve that it lies on.

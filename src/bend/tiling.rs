@@ -4,7 +4,7 @@
 
 use super::options::Bend;
 use super::role::{Order, Role, TileKind};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, check_conflicts};
 use crate::mesh::Mesh;
 
 /// Meshes that together cover an interval: tiles, between two optional caps.
@@ -15,6 +15,9 @@ pub struct Tiling {
     pub variants: Vec<Mesh>,
     /// How each tile is chosen.
     pub order: Order,
+    /// With [`Order::Cycle`] round a whole loop, `fit` rounds to whole cycles, so that the pattern runs on
+    /// across the seam.
+    pub whole_cycles: bool,
     /// Placed once before the tiles, at its own length.
     pub start_cap: Option<Mesh>,
     /// Placed once after them.
@@ -24,13 +27,25 @@ pub struct Tiling {
 impl Tiling {
     /// Variants in turn, with no caps.
     pub fn new(variants: impl IntoIterator<Item = Mesh>) -> Self {
-        Self { variants: variants.into_iter().collect(), order: Order::Cycle, start_cap: None, end_cap: None }
+        Self {
+            variants: variants.into_iter().collect(),
+            order: Order::Cycle,
+            whole_cycles: false,
+            start_cap: None,
+            end_cap: None,
+        }
     }
 
     /// Sets [`order`](Self::order).
     #[must_use]
     pub fn with_order(self, order: Order) -> Self {
         Self { order, ..self }
+    }
+
+    /// Sets [`whole_cycles`](Self::whole_cycles).
+    #[must_use]
+    pub fn with_whole_cycles(self, whole_cycles: bool) -> Self {
+        Self { whole_cycles, ..self }
     }
 
     /// Sets [`start_cap`](Self::start_cap) and [`end_cap`](Self::end_cap).
@@ -47,12 +62,19 @@ impl Tiling {
             .first()
             .ok_or_else(|| Error::invalid_number("the number of variants", 0.0, "1 or more"))?;
         bend.validate(tile)?;
+        if bend.is_placed() {
+            check_conflicts(
+                "place",
+                [("start_cap", self.start_cap.is_some()), ("end_cap", self.end_cap.is_some())],
+            )?;
+        }
         let role = Role {
             kind: TileKind::StartCap,
             tile_length: Some(tile.span_length()),
             caps: [&self.start_cap, &self.end_cap].map(|cap| cap.as_ref().map_or(0.0, Mesh::span_length)),
             variants: self.variants.len() as u64,
             order: self.order,
+            whole_cycles: self.whole_cycles && self.order == Order::Cycle,
             ..bend.role
         };
         let start = self.start_cap.iter().map(|mesh| (TileKind::StartCap, mesh));

@@ -28,12 +28,14 @@ pub struct DistanceUv {
     /// Moves the texture this far along the spline, so that a belt scrolls. The coordinate is an `f32`, so
     /// wrap an offset that keeps growing: at `every`, or with `snap` at the spline's length.
     pub offset: f64,
+    /// Whole repeats that are taken off, so that a far chunk's coordinates are small.
+    pub(crate) skipped_repeats: f64,
 }
 
 impl DistanceUv {
     /// U repeats once in this distance.
     pub fn new(every: f64) -> Self {
-        Self { every, snap: false, axis: UvAxis::U, offset: 0.0 }
+        Self { every, snap: false, axis: UvAxis::U, offset: 0.0, skipped_repeats: 0.0 }
     }
 
     /// Sets [`snap`](Self::snap).
@@ -73,6 +75,6 @@ impl DistanceUv {
             Some(length) => length / (length / self.every).round().max(1.0),
             None => self.every,
         };
-        [period.recip(), -self.offset / period]
+        [period.recip(), -self.offset / period - self.skipped_repeats]
     }
 }

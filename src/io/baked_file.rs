@@ -1,14 +1,16 @@
 //! Writing baked results to a mesh file, with no scene.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use super::export::{Export, Object, SourcePart};
+use super::export::{Export, Shape};
 use super::mesh_file::MeshFile;
-use super::model::{MAX_UV_SETS, Part};
+use super::model::{Labels, MAX_UV_SETS, Part};
+use super::write::{Size, Target};
 use super::{Error, Material, Result};
 use crate::{Baked, MeshData};
 
-/// Baked results on their way to one `.glb` or `.obj` file.
+/// Baked results on their way to one `.glb`, `.obj` or `.stl` file.
 ///
 /// ```no_run
 /// use splinebend::io::{BakedFile, MeshFile, ReadOptions};
@@ -26,8 +28,6 @@ use crate::{Baked, MeshData};
 #[derive(Debug, Default)]
 pub struct BakedFile {
     objects: Vec<Added>,
-    /// One for each object.
-    baked: Vec<Baked>,
     materials: Vec<Material>,
     inputs: Vec<PathBuf>,
 }
@@ -35,8 +35,10 @@ pub struct BakedFile {
 #[derive(Debug)]
 struct Added {
     name: String,
-    parts: Vec<SourcePart>,
-    copyright: Option<String>,
+    baked: Baked,
+    labels: Labels,
+    /// Indices into the file's materials, by those of its primitives.
+    materials: HashMap<Option<usize>, usize>,
 }
 
 impl BakedFile {
@@ -51,44 +53,56 @@ impl BakedFile {
     /// names of parts and copyright, and is never overwritten. Without one it has no materials.
     pub fn add(&mut self, name: impl Into<String>, baked: Baked, source: Option<&MeshFile>) -> Result<()> {
         let name = name.into();
-        let parts =
-            self.parts_of(&baked, source).map_err(|error| error.in_item(format!("object {name:?}")))?;
+        let parts = labels(&baked, source);
+        let materials = self
+            .materials_of(&baked, &parts, source)
+            .map_err(|error| error.in_item(format!("object {name:?}")))?;
         let copyright = source.and_then(|source| source.model.labels.copyright.clone());
         self.inputs.extend_from_slice(source.map_or(&[], MeshFile::inputs));
-        self.objects.push(Added { name, parts, copyright });
-        self.baked.push(baked);
+        self.objects.push(Added { name, baked, labels: Labels { parts, copyright }, materials });
         Ok(())
     }
 
     /// Writes it in the format of the path's extension. The file is replaced whole or left as it was.
     /// Returns notes on what the format has no place for.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
-        let objects =
-            self.objects.iter().zip(&self.baked).map(|(Added { name, parts, copyright }, baked)| Object {
-                name,
-                copies: baked.copies as u64,
-                parts,
-                copyright: copyright.as_deref(),
-            });
-        let export = Export { objects: objects.collect(), materials: &self.materials, inputs: &self.inputs };
-        let (_, mut notes) = export.write(path.as_ref(), || Ok(&self.baked))?;
-        if self.baked.iter().any(|baked| !baked.mesh().data().custom.is_empty()) {
+        let mut export = Export { materials: &self.materials, ..Export::default() };
+        for Added { name, baked, labels, materials } in &self.objects {
+            let mut shape = Shape::new(name, &[baked.into()], labels);
+            shape
+                .surfaces
+                .iter_mut()
+                .for_each(|surface| surface.material = materials.get(&surface.material).copied());
+            export.push(shape, baked.origin, false);
+        }
+        let mut notes = Target::create(path.as_ref(), &self.inputs, Size::default())?.write(&export)?;
+        if self.objects.iter().any(|added| !added.baked.mesh().data().custom.is_empty()) {
             notes.push(format!("{}: custom attributes are not written", path.as_ref().display()));
         }
         Ok(notes)
     }
 
-    fn parts_of(&mut self, baked: &Baked, source: Option<&MeshFile>) -> Result<Vec<SourcePart>> {
-        check_vertices(baked)?;
-        let data = baked.mesh().data();
-        let mut parts = SourcePart::all_of(data, &labels(baked, source));
-        for part in &mut parts {
-            part.material = match source.zip(part.material) {
-                Some((source, index)) => Some(self.add_material(source, index, part.label.uv_sets)?),
-                None => None,
-            };
+    /// Adds the materials that a result uses, and returns their indices here by those that it has.
+    fn materials_of(
+        &mut self,
+        baked: &Baked,
+        parts: &[Part],
+        source: Option<&MeshFile>,
+    ) -> Result<HashMap<Option<usize>, usize>> {
+        if !baked.is_intact() {
+            return Err(Error::invalid(
+                "its attributes are not one finite value for each vertex of each copy; bake it again",
+            ));
         }
-        Ok(parts)
+        let mut materials = HashMap::new();
+        for (primitive, part) in baked.mesh().data().primitives.iter().zip(parts) {
+            if let Some((source, index)) =
+                source.zip(primitive.material).filter(|_| !primitive.indices.is_empty())
+            {
+                materials.insert(Some(index), self.add_material(source, index, part.uv_sets)?);
+            }
+        }
+        Ok(materials)
     }
 
     /// Returns the index here of one of a source's materials, for a part with this many UV sets.
@@ -105,27 +119,6 @@ impl BakedFile {
             self.materials.len() - 1
         }))
     }
-}
-
-/// A result's fields are public, so they may have been changed since the bake.
-fn check_vertices(baked: &Baked) -> Result<()> {
-    let (source, uv_count) = (baked.mesh().data(), baked.uvs.len());
-    let count = baked.copies.saturating_mul(source.positions.len());
-    let tangent_count = if source.tangents.is_empty() { 0 } else { count };
-    let has_counts =
-        [baked.positions.len(), baked.normals.len(), baked.tangents.len()] == [count, count, tangent_count];
-    let numbers = [
-        baked.positions.as_flattened(),
-        baked.normals.as_flattened(),
-        baked.tangents.as_flattened(),
-        baked.uvs.as_flattened(),
-    ];
-    let is_finite = numbers.iter().copied().flatten().all(|x| x.is_finite())
-        && baked.origin.iter().all(|x| x.is_finite());
-    if has_counts && [0, count].contains(&uv_count) && is_finite {
-        return Ok(());
-    }
-    Err(Error::invalid("its attributes are not one finite value for each vertex of each copy; bake it again"))
 }
 
 /// One for each primitive. A part has all of its mesh's attributes, but for those that in its file only other

@@ -24,6 +24,8 @@ pub(super) const NODES: Limit =
     Limit { item: "the number of nodes", most: 5_000_000, remedy: "thin the points out, or split the path" };
 pub(super) const BENDS: Limit =
     Limit { item: "the number of bends", most: 1_000_000, remedy: "choose one path, or split the scene" };
+pub(super) const INSTANCES: Limit =
+    Limit { item: "the number of instances", most: 1_000_000, remedy: FEWER_COPIES };
 pub(super) const OUTPUT_VERTICES: Limit =
     Limit { item: "the number of output vertices", most: 100_000_000, remedy: FEWER_COPIES };
 pub(super) const OUTPUT_TRIANGLES: Limit =

@@ -12,11 +12,13 @@
 
 mod baked_file;
 mod classic;
+pub mod document;
 mod error;
 mod export;
 #[cfg(feature = "fbx")]
 mod fbx;
 mod gltf;
+mod heightmap;
 mod limits;
 mod loader;
 mod material;
@@ -28,13 +30,15 @@ mod output;
 mod paths;
 mod route;
 mod scene;
+mod stl;
 mod text;
 mod write;
 
 pub use baked_file::BakedFile;
+pub use document::Document;
 pub use error::{Error, ErrorKind, Result};
 pub use loader::ReadOptions;
 pub use material::{Material, Texture, Wrap};
 pub use mesh_file::MeshFile;
 pub use output::replace_file;
-pub use scene::{Scene, Written};
+pub use scene::{Object, Scene, Summary, Written};

@@ -2,6 +2,7 @@
 
 use glam::{DAffine3, DMat3, DVec3};
 
+use crate::spline::automatic_handles;
 use crate::{Node, SplineOptions};
 
 /// One path of a file. A loop repeats its first node at the end, until it is made a spline.
@@ -16,17 +17,20 @@ pub(super) struct Route {
 pub(super) type Note<'a> = dyn FnMut(String) + 'a;
 
 /// The axis that points up in a file whose format does not say.
-#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize, serde::Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub(super) enum UpAxis {
+#[non_exhaustive]
+pub enum UpAxis {
+    /// As in glTF.
     #[default]
     Y,
+    /// As in Blender, CAD and surveys.
     Z,
 }
 
 impl UpAxis {
-    pub fn to_y_up(self, [x, y, z]: [f64; 3]) -> [f64; 3] {
+    pub(super) fn to_y_up(self, [x, y, z]: [f64; 3]) -> [f64; 3] {
         if self == Self::Z { [x, z, -y] } else { [x, y, z] }
     }
 }
@@ -71,7 +75,7 @@ impl Route {
     /// Makes one node of the two ends of a loop. Where they differ in roll, scale or up, as when a
     /// loop carries a whole turn, both stay, with a curve of no length between them.
     pub fn join_ends(&mut self) {
-        let (count, smoothing) = (self.nodes.len(), self.options.smoothing);
+        let (count, SplineOptions { smoothing, handle_limit, .. }) = (self.nodes.len(), self.options);
         let (first, last) = (self.nodes[0], self.nodes[count - 1]);
         let ends_agree = (first.roll, first.scale) == (last.roll, last.scale)
             && last.up.is_none_or(|_| last.up == first.up);
@@ -86,10 +90,9 @@ impl Route {
             let seam = DVec3::from(first.position);
             let back = seam - DVec3::from(self.nodes[count - 2].position);
             let ahead = DVec3::from(self.nodes[1].position) - seam;
-            let along =
-                (back.normalize_or_zero() + ahead.normalize_or_zero()).normalize_or_zero() * smoothing;
-            self.nodes[0].handle_out = Some((along * ahead.length()).into());
-            self.nodes[count - 1].handle_in = Some((-along * back.length()).into());
+            let [handle_in, handle_out] = automatic_handles([back, ahead], smoothing, handle_limit);
+            self.nodes[0].handle_out = Some(handle_out.into());
+            self.nodes[count - 1].handle_in = Some(handle_in.into());
         }
         (self.nodes[0].handle_in, self.nodes[count - 1].handle_out) = (Some([0.0; 3]), Some([0.0; 3]));
     }

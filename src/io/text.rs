@@ -19,18 +19,21 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
-/// The known word that `word` is most likely a slip for.
+/// The known word that `word` is most likely a slip for, if any is close.
 pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    /// A slip leaves at least this share of a word as it was.
+    const CLOSE: f64 = 0.6;
     // Comparing is quadratic, and no slip is this long.
     let shorten = |word: &str| word.chars().take(64).collect::<String>().to_lowercase();
     let word = shorten(word);
-    let distance = |known: &&str| {
-        let known = shorten(known);
-        let likeness =
-            strsim::normalized_damerau_levenshtein(&word, &known) + strsim::jaro_winkler(&word, &known);
-        -likeness
+    let likeness = |known: &'a str| {
+        let other = shorten(known);
+        let share = strsim::normalized_damerau_levenshtein(&word, &other);
+        let has_the_other =
+            word.len().min(other.len()) >= 4 && (word.contains(&other) || other.contains(&word));
+        (share >= CLOSE || has_the_other).then(|| (share + strsim::jaro_winkler(&word, &other), known))
     };
-    known.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    known.into_iter().filter_map(likeness).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, known)| known)
 }
 
 /// The line that a byte is on, counting from 1.

@@ -1,51 +1,74 @@
 //! Writing a mesh file, whatever its format.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::export::Export;
 use super::gltf::GlbWriter;
+use super::limits::{GLB_BYTES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
 use super::loader::extension_of;
 use super::output::Output;
-use super::{Error, Result, obj};
-use crate::Baked;
+use super::{Error, Result, obj, stl};
 
-impl Export<'_> {
-    /// Writes the vertices that `bake` gives, one result for each object. It is called only once all else has
-    /// been checked. Returns them, and notes on what the format has no place for.
-    pub fn write<B: AsRef<[Baked]>>(
-        &self,
-        path: &Path,
-        bake: impl FnOnce() -> Result<B>,
-    ) -> Result<(B, Vec<String>)> {
-        let written = match extension_of(path).as_str() {
-            "glb" => self.write_glb(path, bake),
-            "obj" => self.write_obj(path, bake),
-            _ => {
-                Err(Error::unsupported("its extension names no format that can be written; use .glb or .obj"))
-            }
+/// How large an export will be, so that it can be refused before its vertices are baked.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Size {
+    /// With each instance written out, as formats that have none need.
+    pub vertices: u64,
+    pub triangles: u64,
+    /// The least that a `.glb` of it takes.
+    pub glb_bytes: u64,
+}
+
+/// A mesh file that is ready to be written.
+pub(super) struct Target<'a> {
+    path: &'a Path,
+    /// The files that no output may replace.
+    inputs: &'a [PathBuf],
+    format: Format,
+    output: Output,
+}
+
+enum Format {
+    Glb,
+    Obj,
+    Stl,
+}
+
+impl<'a> Target<'a> {
+    /// Checks all that can be checked without the vertices.
+    pub fn create(path: &'a Path, inputs: &'a [PathBuf], size: Size) -> Result<Self> {
+        let written_out = || OUTPUT_VERTICES.check(size.vertices).and(OUTPUT_TRIANGLES.check(size.triangles));
+        let format = match extension_of(path).as_str() {
+            "glb" => GLB_BYTES.check(size.glb_bytes).map(|()| Format::Glb),
+            "obj" => written_out().map(|()| Format::Obj),
+            "stl" => written_out().map(|()| Format::Stl),
+            _ => Err(Error::unsupported(
+                "its extension names no format that can be written; use .glb, .obj or .stl",
+            )),
         };
-        written.map_err(|error| error.in_file(path))
+        Ok(Self {
+            path,
+            inputs,
+            format: format.map_err(|error| error.in_file(path))?,
+            output: Output::create(path, inputs)?,
+        })
     }
 
-    fn write_glb<B: AsRef<[Baked]>>(
-        &self,
-        path: &Path,
-        bake: impl FnOnce() -> Result<B>,
-    ) -> Result<(B, Vec<String>)> {
-        GlbWriter::check_size(self)?;
-        let (mut output, baked) = (Output::create(path, self.inputs)?, bake()?);
-        GlbWriter::new(self, baked.as_ref()).and_then(|writer| output.fill(|out| writer.write(out)))?;
+    /// Returns notes on what the format has no place for.
+    pub fn write(self, export: &Export) -> Result<Vec<String>> {
+        let Self { path, inputs, format, mut output } = self;
+        let losses = match format {
+            Format::Glb => GlbWriter::new(export)
+                .and_then(|writer| output.fill(|out| writer.write(out)))
+                .map(|()| Vec::new()),
+            Format::Obj => obj::write(export, path, inputs, &mut output),
+            Format::Stl => stl::write(export, &mut output),
+        };
+        let losses = losses.map_err(|error| error.in_file(path))?;
         output.commit()?;
-        Ok((baked, Vec::new()))
-    }
-
-    fn write_obj<B: AsRef<[Baked]>>(
-        &self,
-        path: &Path,
-        bake: impl FnOnce() -> Result<B>,
-    ) -> Result<(B, Vec<String>)> {
-        let (output, baked) = (Output::create(path, self.inputs)?, bake()?);
-        let notes = obj::write(self, baked.as_ref(), path, output)?;
-        Ok((baked, notes))
+        let name = extension_of(path).to_uppercase();
+        let note =
+            |what| format!("{}: {name} cannot hold {what}; write a .glb to keep everything", path.display());
+        Ok(losses.iter().map(note).collect())
     }
 }

@@ -28,4 +28,11 @@ impl CustomAttribute {
             Self::Integers(_) => Self::Integers(words),
         }
     }
+
+    pub(super) fn extend(&mut self, words: &[[u32; 4]]) {
+        match self {
+            Self::Floats(values) => values.extend_from_slice(bytemuck::cast_slice(words)),
+            Self::Integers(values) => values.extend_from_slice(words),
+        }
+    }
 }

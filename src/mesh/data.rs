@@ -64,7 +64,7 @@ impl MeshData {
     }
 
     /// Some of the vertices, and no triangles.
-    pub(super) fn with_only(&self, vertices: &[u32]) -> Self {
+    pub(crate) fn with_only(&self, vertices: &[u32]) -> Self {
         fn pick<T: Copy>(values: &[T], vertices: &[u32]) -> Vec<T> {
             vertices.iter().filter_map(|&vertex| values.get(vertex as usize).copied()).collect()
         }
@@ -81,6 +81,20 @@ impl MeshData {
                 .collect(),
             ..Self::default()
         }
+    }
+
+    /// Adds the vertices of a mesh that has the same attributes, unless this one has no vertices yet.
+    pub(crate) fn append_vertices(&mut self, more: Self) {
+        if self.positions.is_empty() {
+            *self = Self { indices: Vec::new(), primitives: Vec::new(), ..more };
+            return;
+        }
+        self.positions.extend(more.positions);
+        self.normals.extend(more.normals);
+        self.tangents.extend(more.tangents);
+        self.colors.extend(more.colors);
+        self.uv_sets.iter_mut().zip(more.uv_sets).for_each(|(uvs, more)| uvs.extend(more));
+        self.custom.iter_mut().zip(&more.custom).for_each(|(custom, more)| custom.extend(more.words()));
     }
 
     /// Checks the arrays, and gives a mesh without primitives its one primitive.

@@ -69,6 +69,9 @@ pub(crate) struct SampleIndex {
     pub cells: Option<Cells>,
     /// If the overhang is rigid: the fractions at the ends of the span, between which the mesh bends.
     pub rigid_beyond: Option<[f64; 2]>,
+    /// A crease is two groups in one place, so that a corner there has the normals of each leg. These are the
+    /// rising fractions of the groups on the near side. That of each one's twin is the very next number.
+    pub creases: Vec<f64>,
 }
 
 #[derive(Debug)]
@@ -99,13 +102,14 @@ impl SampleIndex {
             _ => (x - start) / unit,
         };
         let rigid_beyond = has_rigid_overhang.then_some([0.0, fraction(end)]);
-        Self::from_fractions(coordinates.iter().map(|&x| fraction(x)), rigid_beyond, true)
+        Self::from_fractions(coordinates.iter().map(|&x| fraction(x)), rigid_beyond, Vec::new(), true)
     }
 
     /// Indexes vertices by their fractions of the span.
     pub fn from_fractions(
         fractions: impl Iterator<Item = f64>,
         rigid_beyond: Option<[f64; 2]>,
+        creases: Vec<f64>,
         may_blend: bool,
     ) -> Self {
         let mut sorted: Vec<(f64, u32)> = fractions.zip(0..).collect();
@@ -115,16 +119,25 @@ impl SampleIndex {
         let mut words = vec![0; sorted.len()];
         let mut rest = sorted.as_slice();
         while let Some(&(first, _)) = rest.first() {
-            let count = rest.iter().take_while(|(fraction, _)| fraction - first < SAME_COORDINATE).count();
+            let reach = if contains(&creases, first) { 0.0 } else { SAME_COORDINATE };
+            let count = rest.iter().take_while(|(fraction, _)| fraction - first <= reach).count();
             let members;
             (members, rest) = rest.split_at(count);
             members.iter().for_each(|&(_, vertex)| words[vertex as usize] = groups.len() as u32);
             groups.push(first.midpoint(members[count - 1].0));
         }
 
-        let is_scan = may_blend && groups.len() >= MIN_GROUPS_TO_BLEND && words.len() < LANES * groups.len();
+        let is_scan = may_blend
+            && creases.is_empty()
+            && groups.len() >= MIN_GROUPS_TO_BLEND
+            && words.len() < LANES * groups.len();
         let cells = is_scan.then(|| gather_cells(&groups, rigid_beyond, &mut words));
-        Self { groups: SpanFractions::new(groups), words, cells, rigid_beyond }
+        Self { groups: SpanFractions::new(groups), words, cells, rigid_beyond, creases }
+    }
+
+    /// Whether a group's fraction is one of [`creases`](Self::creases).
+    pub fn is_before_crease(&self, fraction: f64) -> bool {
+        contains(&self.creases, fraction)
     }
 
     /// The nearest fraction at which the mesh follows the spline. That is `fraction` itself, unless it is in
@@ -157,6 +170,10 @@ impl SampleIndex {
             Some(cells) => cells.groups((word >> CELL_BITS) as usize).start + (word & CELL_MASK) as usize,
         }
     }
+}
+
+fn contains(rising: &[f64], fraction: f64) -> bool {
+    rising.binary_search_by(|known| known.total_cmp(&fraction)).is_ok()
 }
 
 /// What a span fraction of 1 is in X. A span of no length counts as one unit long.

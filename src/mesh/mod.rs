@@ -1,6 +1,9 @@
 //! Source meshes and their sample index. Nothing here knows of splines.
 
 mod blocks;
+mod cap;
+mod clip;
+mod crease;
 mod custom;
 mod data;
 mod extent;
@@ -16,9 +19,9 @@ mod tangents;
 mod transform;
 
 pub(crate) use blocks::{BUNDLE_VERTICES, Block, Bundle, Run};
+pub(crate) use clip::HalfSpace;
 pub use custom::CustomAttribute;
 pub(crate) use data::MAX_VERTICES;
-#[cfg(feature = "io")]
 pub(crate) use data::compact;
 pub use data::{MeshData, Primitive};
 pub(crate) use extent::Extent;

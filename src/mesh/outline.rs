@@ -3,7 +3,7 @@
 
 use std::f32::consts::TAU;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::data::MeshData;
 use super::index::SampleIndex;
@@ -23,13 +23,20 @@ pub(crate) struct Outlines {
     longest: Vec<[f64; 2]>,
     loops: Vec<f64>,
     breadth: Vec2,
+    slant: f32,
 }
 
 impl Outlines {
     pub fn new(data: &MeshData, index: &SampleIndex) -> Self {
         let (range, longest) = (index.groups.extent(), vec![[0.0; 2]; SLABS]);
-        let mut outlines =
-            Self { range, slabs: vec![None; SLABS], longest, loops: Vec::new(), breadth: Vec2::ZERO };
+        let mut outlines = Self {
+            range,
+            slabs: vec![None; SLABS],
+            longest,
+            loops: Vec::new(),
+            breadth: Vec2::ZERO,
+            slant: 0.0,
+        };
         outlines.measure_triangles(data, index);
         let directions: [Vec2; DIRECTIONS] =
             std::array::from_fn(|i| Vec2::from_angle(TAU * i as f32 / DIRECTIONS as f32));
@@ -66,9 +73,12 @@ impl Outlines {
             let (low, high) = (a.min(b).min(c), a.max(b).max(c));
             if low < high {
                 last_groups[low] = last_groups[low].max(high);
-                let [a, b, c] =
-                    triangle.map(|vertex| data.positions[vertex as usize]).map(|[_, y, z]| Vec2::new(y, z));
-                self.breadth = self.breadth.max(a.max(b).max(c) - a.min(b).min(c));
+                let [a, b, c] = triangle.map(|vertex| Vec3::from(data.positions[vertex as usize]));
+                let (size, normal) = (a.max(b).max(c) - a.min(b).min(c), (b - a).cross(c - a));
+                let rise = (size.x * normal.x.abs() / normal.yz().length().max(f32::MIN_POSITIVE))
+                    .min(size.yz().length());
+                self.breadth = self.breadth.max(size.yz());
+                self.slant = self.slant.max(rise * size.yz().length());
             }
         }
         let mut reached = 0;
@@ -95,6 +105,12 @@ impl Outlines {
     /// The most that a triangle with any length reaches in Y, and in Z.
     pub fn breadth(&self) -> DVec2 {
         self.breadth.as_dvec2()
+    }
+
+    /// The greatest product of a triangle's breadth and how far its plane rises from the axis along its length.
+    /// It is zero for a prism.
+    pub fn slant(&self) -> f64 {
+        self.slant.into()
     }
 
     /// Where the longest triangles between two fractions start and end; some more than once.

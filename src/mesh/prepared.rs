@@ -67,12 +67,23 @@ impl Mesh {
 
     /// Other data that is already transformed, given each vertex's fraction of this mesh's span.
     pub(super) fn with_same_span(&self, data: MeshData, fractions: &[f64], may_blend: bool) -> Self {
+        let SampleIndex { rigid_beyond, creases, .. } = self.index();
         let index =
-            SampleIndex::from_fractions(fractions.iter().copied(), self.index().rigid_beyond, may_blend);
+            SampleIndex::from_fractions(fractions.iter().copied(), *rigid_beyond, creases.clone(), may_blend);
         Self::assemble(data, self.span(), index)
     }
 
-    fn assemble(data: MeshData, span: [f64; 2], index: SampleIndex) -> Self {
+    /// Each vertex's fraction of the span.
+    pub(crate) fn fractions(&self) -> Vec<f64> {
+        (0..self.vertex_count()).map(|vertex| self.index().span_fraction(vertex)).collect()
+    }
+
+    /// A number that clones of this mesh share, and no other mesh has while it lives.
+    pub(crate) fn identity(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub(super) fn assemble(data: MeshData, span: [f64; 2], index: SampleIndex) -> Self {
         let radius = data.positions.iter().map(|&[_, y, z]| y * y + z * z).fold(0.0, f32::max).sqrt();
         let widen = |[least, most]: [f32; 2], &number: &f32| [least.min(number), most.max(number)];
         let uv_ranges =

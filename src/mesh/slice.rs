@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use glam::{Vec3, Vec4};
 
 use super::custom::CustomAttribute;
-use super::data::{MeshData, Primitive, compact};
+use super::data::{MeshData, Primitive};
 use super::prepared::Mesh;
 use crate::error::{Error, Result, check_size};
 use crate::precision::SAME_COORDINATE;
@@ -35,8 +35,7 @@ impl Mesh {
         // A cut that nearly meets a vertex goes through it, and leaves no sliver.
         cuts.iter_mut().for_each(|cut| *cut = index.groups.near(*cut, SAME_COORDINATE).unwrap_or(*cut));
         cuts.dedup_by(|later, earlier| *later - *earlier < SAME_COORDINATE);
-        let fractions = (0..self.vertex_count()).map(|vertex| index.span_fraction(vertex)).collect();
-        let source = self.data();
+        let (source, fractions) = (self.data(), self.fractions());
         let data = MeshData { indices: Vec::new(), primitives: Vec::new(), ..source.clone() };
         let mut slicer = Slicer { data, fractions, cuts: &cuts, made: HashMap::new() };
 
@@ -51,6 +50,13 @@ impl Mesh {
             slicer.data.primitives.push(Primitive::new(indices, primitive.material));
         }
         Ok(self.with_same_span(slicer.data, &slicer.fractions, true))
+    }
+
+    /// The mesh cut at the borders of the parts that [`parted`](Self::parted) makes, so that each ends square.
+    pub(crate) fn cut_for_parts(&self, count: usize) -> Result<Self> {
+        let [first, last] = self.index().groups.extent();
+        let borders = (1..count).map(|part| first + (last - first) * part as f64 / count as f64);
+        self.cut_at(borders.filter(|&border| self.index().bent_fraction(border) == border).collect())
     }
 
     /// The mesh's triangles dealt into `count` equal lengths by their centres; those that get none
@@ -69,17 +75,7 @@ impl Mesh {
             }
         }
         let mesh = |primitives: &Vec<Vec<u32>>| {
-            let (kept, indices) = compact(&primitives.concat());
-            let (mut data, mut end) = (MeshData { indices, ..source.with_only(&kept) }, 0);
-            for (corners, primitive) in primitives.iter().zip(&source.primitives) {
-                let start = end;
-                end += corners.len() as u32;
-                data.primitives.push(Primitive::new(start..end, primitive.material));
-            }
-            let fractions: Vec<f64> =
-                kept.iter().map(|&vertex| index.span_fraction(vertex as usize)).collect();
-            // Two parts would blend a vertex that they share between different knots, and crack.
-            (!kept.is_empty()).then(|| self.with_same_span(data, &fractions, false))
+            self.with_triangles(source, primitives, |vertex| index.span_fraction(vertex))
         };
         parts.iter().filter_map(mesh).collect()
     }
@@ -166,7 +162,7 @@ impl Slicer<'_> {
 
 impl MeshData {
     /// Adds a vertex between two others.
-    fn push_between(&mut self, a: usize, b: usize, weight: f32) {
+    pub(crate) fn push_between(&mut self, a: usize, b: usize, weight: f32) {
         fn push<const N: usize>(values: &mut Vec<[f32; N]>, a: usize, b: usize, weight: f32) {
             if let (Some(&a), Some(&b)) = (values.get(a), values.get(b)) {
                 values.push(std::array::from_fn(|i| a[i] + (b[i] - a[i]) * weight));

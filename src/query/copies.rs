@@ -1,10 +1,12 @@
 //! Where the points of a bend's copies go, without bending any vertex.
 
-use glam::{DMat4, DVec2, DVec3};
+use glam::{DMat4, DQuat, DVec2, DVec3};
 
-use crate::bend::{Bend, BendInputs, FEWER_VERTICES};
+use crate::bend::{Bend, BendInputs, FEWER_VERTICES, MeasuredBend, Placement};
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude, check_size};
 use crate::mesh::{MAX_VERTICES, Mesh};
+use crate::precision::SAME_COORDINATE;
+use crate::reference::Pose;
 use crate::spline::Spline;
 
 impl Bend {
@@ -60,7 +62,10 @@ impl Bend {
         })?;
         let section_at = bend.sections(placement);
         Ok(move |[x, y, z]: [f64; 3]| {
-            section_at((x - mesh.span()[0]) / mesh.span_unit()).position(DVec2::new(y, z)).to_array()
+            // A point at a ring of vertices goes where that does, which at the end of a span may be across a seam.
+            let fraction = (x - mesh.span()[0]) / mesh.span_unit();
+            let fraction = mesh.index().groups.near(fraction, SAME_COORDINATE).unwrap_or(fraction);
+            section_at(fraction).position(DVec2::new(y, z)).to_array()
         })
     }
 
@@ -73,17 +78,38 @@ impl Bend {
     ) -> Result<impl Iterator<Item = [[f32; 4]; 4]> + 'a> {
         let bend = BendInputs::checked(mesh, spline, self)?.measured();
         check_size("the number of copies", bend.placements().remaining(), MAX_VERTICES, FEWER_VERTICES)?;
-        let start = mesh.span()[0];
         Ok(bend.placements().map(move |placement| {
-            let copy = bend.rigid_copy(&placement);
-            let (pose, stretch) = (copy.middle.pose, copy.middle.stretch);
-            // A flat mesh has no length to stretch, and its matrix must still have an inverse.
-            let stretch = if mesh.span_length() == 0.0 && stretch == 0.0 { 1.0 } else { stretch };
-            let scale = DVec3::new(stretch, pose.scale.y, pose.scale.x);
-            let placed =
-                DMat4::from_scale_rotation_translation(scale, pose.rotation, copy.ends[0] - bend.origin);
-            (placed * DMat4::from_translation(DVec3::X * -start)).as_mat4().to_cols_array_2d()
+            let Transform { scale, rotation, translation } = bend.rigid_transform(&placement);
+            DMat4::from_scale_rotation_translation(scale, rotation, translation - bend.origin)
+                .as_mat4()
+                .to_cols_array_2d()
         }))
+    }
+}
+
+/// From the space of a mesh to the world.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transform {
+    pub scale: DVec3,
+    pub rotation: DQuat,
+    pub translation: DVec3,
+}
+
+impl Transform {
+    pub fn apply(&self, point: DVec3) -> DVec3 {
+        self.rotation * (point * self.scale) + self.translation
+    }
+}
+
+impl MeasuredBend<'_> {
+    /// The transform of a copy, as if the bend were rigid.
+    pub fn rigid_transform(&self, placement: &Placement) -> Transform {
+        let copy = self.rigid_copy(placement);
+        let (Pose { rotation, scale, .. }, stretch) = (copy.middle.pose, copy.middle.stretch);
+        // A flat mesh has no length to stretch, and its matrix must still have an inverse.
+        let stretch = if self.mesh.span_length() == 0.0 && stretch == 0.0 { 1.0 } else { stretch };
+        let translation = copy.ends[0] - rotation * DVec3::X * (stretch * self.mesh.span()[0]);
+        Transform { scale: DVec3::new(stretch, scale.y, scale.x), rotation, translation }
     }
 }
 

@@ -4,4 +4,7 @@
 mod copies;
 mod stations;
 
+#[cfg(feature = "io")]
+pub(crate) use copies::Transform;
 pub use stations::Station;
+pub(crate) use stations::bisect;

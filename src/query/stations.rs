@@ -121,6 +121,23 @@ impl Spline {
         Ok(index + 1)
     }
 
+    /// The distance along a spline with as many curves that has the same parameter as `distance` has on this one.
+    pub(crate) fn distance_on_twin(&self, twin: &Self, distance: f64) -> f64 {
+        let spline = self.measured();
+        let laps = spline.laps_before(distance);
+        let (within, lapped) =
+            (distance - laps, if laps == 0.0 { 0.0 } else { laps / self.length() * twin.length() });
+        let Some(linked) = spline.table.linked.get(spline.piece_at(within)) else { return distance };
+        let (index, curve) = (linked.curve as usize, spline.curve_of(linked));
+        let ([start, end], margin) = (curve.distance, spline.node_margin(curve));
+        let (t, beyond) = match within {
+            _ if within < start + margin => (0.0, (within - start).min(0.0)),
+            _ if within > end - margin => (1.0, (within - end).max(0.0)),
+            _ => (bisect(0.0, 1.0, |t| self.distance_on(index, t) < within), 0.0),
+        };
+        lapped + twin.distance_on(index, t) + beyond
+    }
+
     fn distance_on(&self, index: usize, t: f64) -> f64 {
         let MeasuredSpline { nodes, options, table } = self.measured();
         let curve = &table.curves[index];
@@ -177,7 +194,7 @@ impl MeasuredSpline<'_> {
 }
 
 /// Where `is_before` turns from true to false.
-fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
+pub(crate) fn bisect(mut low: f64, mut high: f64, is_before: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = low.midpoint(high);
         *(if is_before(middle) { &mut low } else { &mut high }) = middle;

@@ -26,7 +26,8 @@ pub(crate) struct Pose {
     pub shading_scale: DVec2,
     /// The change of `scale` per unit of distance.
     pub taper: DVec2,
-    /// The frame's angular velocity in its own coordinates, in radians per unit of distance.
+    /// The frame's angular velocity in its own coordinates, in radians per unit of distance. At a mitred
+    /// corner the frame is that of its own leg.
     pub spin: DVec3,
     /// At a corner, the tangents before and after it.
     pub corner: Option<[DVec3; 2]>,
@@ -94,13 +95,29 @@ impl MeasuredSpline<'_> {
         };
         // Centre and frame are the same for both sides, so copies that meet here agree to the bit.
         let tangents = [before.frame * DVec3::X, after.frame * DVec3::X];
+        let leg = if side == Side::Before { before } else { after };
         let point = CurvePoint {
             center: after.center + tangents[usize::from(offset >= 0.0)] * offset,
             frame: halfway(before.frame, after.frame),
-            ..if side == Side::Before { before } else { after }
+            ..leg
         };
         let corner = (tangents[0].distance(tangents[1]) > MIN_CORNER).then_some(tangents);
-        Pose { corner, ..self.with_scale_and_roll(point, twist) }
+        let mut pose = Pose { corner, ..self.with_scale_and_roll(point, twist) };
+        if corner.is_some() && self.options.miter_limit.is_some() {
+            pose.spin = self.with_scale_and_roll(leg, twist).spin;
+        }
+        pose
+    }
+
+    /// The pose on one curve, which must have some length. At its ends that is its own, and never halfway to the next.
+    pub fn pose_on_curve(&self, curve: usize, distance: f64) -> Pose {
+        let (linked, [start, end]) = (&self.table.curves[curve].linked, self.table.curves[curve].distance);
+        let point = match distance {
+            _ if distance <= start => self.leaving(linked.start),
+            _ if distance >= end => self.arriving(linked.end - 1),
+            _ => self.curve_point(&self.table.linked[self.piece_at(distance)], distance),
+        };
+        self.with_scale_and_roll(point, self.twist_at(distance.clamp(start, end)))
     }
 
     /// The frame, before roll and twist, at the node that comes just before piece `next`.
@@ -151,7 +168,8 @@ impl MeasuredSpline<'_> {
         }
     }
 
-    fn twist_at(&self, distance: f64) -> f64 {
+    /// The spline's own twist as far as a distance, in radians.
+    pub fn twist_at(&self, distance: f64) -> f64 {
         self.options.twist * (distance / self.length())
     }
 
@@ -225,7 +243,7 @@ impl MeasuredSpline<'_> {
         Some(self.blended_up(point.curve, point.fraction))
     }
 
-    fn blended_up(&self, curve: usize, fraction: f64) -> DVec3 {
+    pub fn blended_up(&self, curve: usize, fraction: f64) -> DVec3 {
         let nodes = self.nodes_of(curve);
         let up = mix(nodes.up(), fraction);
         if self.options.compat.is_some() { compat::steering_up(up, mix(nodes.roll(), fraction)) } else { up }

@@ -3,7 +3,7 @@
 use glam::{DMat3, DQuat, DVec2, DVec3, Vec3Swizzles};
 
 use super::pose::Pose;
-use crate::bend::{MeasuredBend, Placement, Side, stretch};
+use crate::bend::{MeasuredBend, Placement, Side, Stance, stretch};
 
 /// A tangent whose level part is shorter than this has no heading.
 const MIN_LEVEL: f64 = 1e-4;
@@ -16,7 +16,8 @@ pub(crate) struct SectionTransform {
     pub stretch: f64,
     /// The spline's direction in the frame: +X, unless the frame is upright on a slope.
     pub direction: DVec3,
-    /// At a mitred corner an offset `v`, in the frame, becomes `v + miter (miter · v)`.
+    /// At a mitred corner an offset `v`, in the frame, becomes `v + miter (miter · v)`. Of its two possible
+    /// signs it has the one that leans towards the tangent of the section's own leg.
     pub miter: DVec3,
 }
 
@@ -27,8 +28,22 @@ impl SectionTransform {
 
     /// Where a point of the mesh goes, given as Y and Z.
     pub fn position(&self, point: DVec2) -> DVec3 {
+        self.pose.center + self.offset(point)
+    }
+
+    /// The same, from the centre.
+    pub fn offset(&self, point: DVec2) -> DVec3 {
         let offset = DVec3::new(0.0, point.x * self.pose.scale.y, point.y * self.pose.scale.x);
-        self.pose.center + self.pose.rotation * (offset + self.miter * self.miter.dot(offset))
+        self.pose.rotation * (offset + self.miter * self.miter.dot(offset))
+    }
+
+    /// The frame that shades the section. At a mitred corner that is its own leg's, which makes a hard edge.
+    ///
+    /// The leg is turned from the frame by an angle `a` towards `miter`, and the widening `1 + |miter|²` is
+    /// `1 / cos a`. So `tan(a / 2) = |miter| / sqrt(2 + |miter|²)`.
+    pub fn shading_rotation(&self) -> DQuat {
+        let to_leg = DVec3::X.cross(self.miter).extend((2.0 + self.miter.length_squared()).sqrt());
+        self.pose.rotation * DQuat::from_vec4(to_leg).normalize()
     }
 }
 
@@ -44,6 +59,27 @@ pub(crate) struct RigidCopy {
 }
 
 impl RigidCopy {
+    #[inline]
+    fn new(
+        ends: [DVec3; 2],
+        rotation: DQuat,
+        [scale, shading_scale]: [DVec2; 2],
+        stretch: f64,
+        size: f64,
+    ) -> Self {
+        let center = ends[0].midpoint(ends[1]);
+        let pose = Pose {
+            center,
+            rotation,
+            scale,
+            shading_scale,
+            taper: DVec2::ZERO,
+            spin: DVec3::ZERO,
+            corner: None,
+        };
+        Self { middle: SectionTransform::new(pose, stretch), ends, size }
+    }
+
     /// The centre of the section at a fraction of the span. It is exact at the ends, so that links meet.
     #[inline]
     pub fn center(&self, fraction: f64) -> DVec3 {
@@ -71,7 +107,7 @@ impl RigidOverhang {
 impl<'a> MeasuredBend<'a> {
     /// A function that gives the section at each fraction of a copy's span.
     pub fn sections(self, placement: Placement) -> impl Fn(f64) -> SectionTransform + 'a {
-        let rigid = self.bend.rigid.then(|| self.rigid_copy(&placement));
+        let rigid = self.bend.is_rigid().then(|| self.rigid_copy(&placement));
         move |fraction| match rigid {
             _ if self.mesh.index().bent_fraction(fraction) != fraction => {
                 self.rigid_overhang(&placement, self.mesh.index().bent_fraction(fraction)).section(fraction)
@@ -80,39 +116,80 @@ impl<'a> MeasuredBend<'a> {
                 pose: Pose { center: copy.center(fraction), ..copy.middle.pose },
                 ..copy.middle
             },
-            None => self.bent_section(&placement, placement.distance(fraction), placement.side(fraction)),
+            None => self.ring_section(&placement, fraction),
         }
     }
 
     /// The rigid overhang beyond the end of a copy's span that is at the fraction `end`.
     pub fn rigid_overhang(&self, placement: &Placement, end: f64) -> RigidOverhang {
-        let (pose, size) = if self.bend.rigid {
+        let (pose, size) = if self.bend.is_rigid() {
             let copy = self.rigid_copy(placement);
             (Pose { center: copy.center(end), ..copy.middle.pose }, copy.size)
         } else {
-            (self.bent_section(placement, placement.distance(end), placement.side(end)).pose, 1.0)
+            (self.ring_section(placement, end).pose, 1.0)
         };
         let first = SectionTransform::new(Pose { taper: DVec2::ZERO, spin: DVec3::ZERO, ..pose }, size);
         RigidOverhang { first, end, per_span: pose.rotation * DVec3::X * (self.mesh.span_unit() * size) }
     }
 
-    /// The section at a distance, as if the bend were not rigid.
+    /// The section at a fraction of the span, as if the bend were not rigid.
+    pub fn ring_section(&self, placement: &Placement, fraction: f64) -> SectionTransform {
+        if self.mesh.index().is_before_crease(fraction) {
+            return self.bent_section(placement, placement.distance(fraction.next_up()), Side::Before);
+        }
+        self.bent_section(placement, placement.distance(fraction), placement.side(fraction))
+    }
+
+    /// The section at a distance, likewise.
     pub fn bent_section(&self, placement: &Placement, distance: f64, side: Side) -> SectionTransform {
-        let mut section = SectionTransform::new(self.spline.pose(distance, side), placement.stretch);
+        let pose = self.spline.pose(distance, side);
+        let section = self.section_of(pose, placement.stretch);
+        let (Some(limit), Some(tangents), Some([before, after])) =
+            (self.spline.options.miter_limit, pose.corner, section.pose.corner)
+        else {
+            return section;
+        };
+        // Widening by 1 / cos(half the turn) towards the inside keeps the legs' width.
+        let widening = (2.0 / (before + after).length()).min(limit);
+        let (tangent, leaning) = match side {
+            Side::Before => (tangents[0], before - after),
+            Side::After => (tangents[1], after - before),
+        };
+        let across = (section.pose.rotation.conjugate() * leaning).with_x(0.0).normalize_or_zero();
+        let rotation = DQuat::from_rotation_arc(pose.rotation * DVec3::X, tangent) * pose.rotation;
+        let leg = self.section_of(Pose { rotation, corner: None, ..pose }, placement.stretch);
+        SectionTransform {
+            pose: Pose { spin: leg.pose.spin, ..section.pose },
+            miter: across * (widening - 1.0).max(0.0).sqrt(),
+            ..leg
+        }
+    }
+
+    /// The section with a pose of the spline, before any mitre.
+    pub fn section_of(&self, pose: Pose, stretch: f64) -> SectionTransform {
+        let mut section = SectionTransform::new(pose, stretch);
         if self.bend.upright {
             stand_upright(&mut section);
-        }
-        if let (Some(limit), Some([before, after])) = (self.spline.options.miter_limit, section.pose.corner) {
-            // Widening by 1 / cos(half the turn) towards the inside keeps the legs' width.
-            let widening = (2.0 / (before + after).length()).min(limit);
-            let inwards = section.pose.rotation.conjugate() * (after - before);
-            section.miter = inwards.with_x(0.0).normalize_or_zero() * (widening - 1.0).max(0.0).sqrt();
         }
         section
     }
 
+    /// A copy that has its X = 0 on the spline, and its own size.
+    fn placed_copy(&self, placement: &Placement) -> RigidCopy {
+        let pose = self.section_of(self.spline.pose(placement.anchor(self.mesh), Side::After), 1.0).pose;
+        let (offset, turn, size) = self.bend.scatter.draw(self.bend.seed, placement.tile_index);
+        let Stance { height, shift } = self.bend.role.stance.unwrap_or(Stance::UNCHANGED);
+        let (anchor, rotation) = (pose.center + pose.rotation * offset + shift, pose.rotation * turn);
+        let start = self.mesh.span()[0];
+        let ends = [start, start + self.mesh.span_unit()].map(|x| anchor + rotation * DVec3::X * (x * size));
+        RigidCopy::new(ends, rotation, [DVec2::new(size, size * height); 2], size, size)
+    }
+
     /// A copy, as if the bend were rigid.
     pub fn rigid_copy(&self, placement: &Placement) -> RigidCopy {
+        if self.bend.is_placed() {
+            return self.placed_copy(placement);
+        }
         let center = |fraction| self.spline.center(placement.distance(fraction));
         let middle = self.spline.pose(placement.unwrapped_distance(0.5), Side::After);
         self.rigid_copy_between(
@@ -137,26 +214,26 @@ impl<'a> MeasuredBend<'a> {
         let (direction, mut length) = (chord.normalize_or(tangent), chord.length());
         let mut rotation = (DQuat::from_rotation_arc(tangent, direction) * frame).normalize();
         if self.bend.upright {
-            (rotation, length) = (heading(direction, rotation), placement.to - placement.from);
+            rotation = heading(direction, rotation);
+            length =
+                if self.bend.role.is_in_plan { chord.xz().length() } else { placement.to - placement.from };
         }
-        let (mut center, mut size) = (ends[0].midpoint(ends[1]), 1.0);
+        let mut size = 1.0;
         if self.bend.leaves_its_chord() {
             let (offset, turn);
             (offset, turn, size) = self.bend.scatter.draw(self.bend.seed, placement.tile_index);
-            (center, rotation) = (center + rotation * offset, rotation * turn);
+            let center = ends[0].midpoint(ends[1]) + rotation * offset;
+            rotation *= turn;
             let half = rotation * DVec3::X * (0.5 * length * size);
             ends = [center - half, center + half];
         }
-        let pose = Pose {
-            center,
+        RigidCopy::new(
+            ends,
             rotation,
-            scale: scale * size,
-            shading_scale: shading_scale * size,
-            taper: DVec2::ZERO,
-            spin: DVec3::ZERO,
-            corner: None,
-        };
-        RigidCopy { middle: SectionTransform::new(pose, stretch(length * size, self.mesh)), ends, size }
+            [scale * size, shading_scale * size],
+            stretch(length * size, self.mesh),
+            size,
+        )
     }
 }
 

@@ -62,7 +62,7 @@ fn bend_vertex(bend: &MeasuredBend, section: &SectionTransform, vertex: usize) -
 
     let to_world = |bent: DVec3, source: DVec3| {
         let bent = bent.try_normalize().filter(|_| section.stretch != 0.0);
-        (pose.rotation * bent.unwrap_or(source)).as_vec3()
+        (section.shading_rotation() * bent.unwrap_or(source)).as_vec3()
     };
     // A normal goes by the cofactors of those three, and a tangent by the three themselves.
     let bent_normal = normal.x * up.cross(side) + normal.y * side.cross(along) + normal.z * along.cross(up);

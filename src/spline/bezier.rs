@@ -25,6 +25,11 @@ impl Bezier {
         let (start, end) = (DVec3::from(nodes[index].position), DVec3::from(nodes[next].position));
         let [_, handle_out] = handles(nodes, options, index);
         let [handle_in, _] = handles(nodes, options, next);
+        Self::new([start, end], [handle_out, handle_in])
+    }
+
+    /// The curve between two points, each with the offset to its control point.
+    pub fn new([start, end]: [DVec3; 2], [handle_out, handle_in]: [DVec3; 2]) -> Self {
         Self { start, legs: [handle_out, end - start + handle_in - handle_out, -handle_in] }
     }
 
@@ -45,6 +50,11 @@ impl Bezier {
 
     pub fn chord(&self) -> DVec3 {
         self.legs[0] + self.legs[1] + self.legs[2]
+    }
+
+    /// The mean of its chord and its control polygon, which is close to its length if it turns little.
+    pub fn rough_length(&self) -> f64 {
+        self.chord().length().midpoint(self.legs.iter().map(|leg| leg.length()).sum())
     }
 
     pub fn is_point(&self) -> bool {
@@ -70,9 +80,18 @@ pub(crate) fn handles(nodes: &[Node], options: &SplineOptions, index: usize) -> 
     nodes[index].stated_handles().unwrap_or_else(|| {
         let position = |index: usize| DVec3::from(nodes[index].position);
         let [before, after] = options.neighbours(index, nodes.len());
-        let (back, ahead) = (position(index) - position(before), position(after) - position(index));
-        let sum = back.normalize_or_zero() + ahead.normalize_or_zero();
-        let direction = if sum.length() > MIN_BISECTOR { sum.normalize() } else { DVec3::ZERO };
-        [direction * (-options.smoothing * back.length()), direction * (options.smoothing * ahead.length())]
+        let legs = [position(index) - position(before), position(after) - position(index)];
+        let is_open_end = before == index || after == index;
+        automatic_handles(legs, options.smoothing, options.handle_limit.filter(|_| !is_open_end))
     })
+}
+
+/// The handles of a node, given the vectors to it from the node before and from it to the next.
+pub(crate) fn automatic_handles([back, ahead]: [DVec3; 2], smoothing: f64, limit: Option<f64>) -> [DVec3; 2] {
+    let sum = back.normalize_or_zero() + ahead.normalize_or_zero();
+    let direction = if sum.length() > MIN_BISECTOR { sum.normalize() } else { DVec3::ZERO };
+    let length = |own: DVec3, other: DVec3| {
+        smoothing * limit.map_or(own.length(), |limit| own.length().min(limit * other.length()))
+    };
+    [direction * -length(back, ahead), direction * length(ahead, back)]
 }

@@ -97,7 +97,9 @@ impl Spline {
         if (old.closed, old.frame, old.compat) != (options.closed, options.frame, options.compat) {
             self.history = None;
         }
-        let shape = |options: SplineOptions| (options.closed, options.smoothing, options.compat);
+        let shape = |options: SplineOptions| {
+            (options.closed, options.smoothing, options.handle_limit, options.compat)
+        };
         self.note(|table| {
             if shape(old) != shape(options) {
                 table.edits.note_all_moved();

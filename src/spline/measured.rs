@@ -1,5 +1,7 @@
 //! A spline together with its table, and finding distances in that.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use glam::{DVec2, DVec3};
 
 use super::compat;
@@ -34,6 +36,26 @@ impl<'a> MeasuredSpline<'a> {
     #[inline]
     pub fn curve_of(&self, linked: &LinkedPiece) -> &'a Curve {
         &self.table.curves[linked.curve as usize]
+    }
+
+    /// The first node after `node` that is not minor. The spline's end, numbered as the count of curves, never is.
+    pub fn next_major_node(&self, node: usize) -> usize {
+        let end = self.table.curves.len();
+        (node + 1..end).find(|&node| !self.nodes[node].minor).unwrap_or(end)
+    }
+
+    /// A number that differs for splines that differ in where their nodes and corners are.
+    pub fn fingerprint(&self) -> u64 {
+        *self.table.fingerprint.get_or_init(|| {
+            let mut hasher = DefaultHasher::new();
+            self.options.closed.hash(&mut hasher);
+            self.nodes.iter().for_each(|node| node.minor.hash(&mut hasher));
+            for linked in &self.table.linked {
+                (linked.curve, linked.end.to_bits(), linked.frame.to_array().map(f32::to_bits))
+                    .hash(&mut hasher);
+            }
+            hasher.finish()
+        })
     }
 
     /// The index of the last piece that starts at or before `distance`, or of the first.

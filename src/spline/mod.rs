@@ -10,6 +10,8 @@ mod node;
 mod piece;
 mod table;
 
+#[cfg(feature = "io")]
+pub(crate) use bezier::automatic_handles;
 pub(crate) use bezier::{Bezier, MIN_BISECTOR, NEGLIGIBLE_LENGTH, handles};
 pub use edits::Spline;
 pub(crate) use history::{History, NodeHistory, check_max_twist};

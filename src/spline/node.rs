@@ -21,6 +21,9 @@ pub struct Node {
     pub scale: [f64; 2],
     /// Radians about the tangent, by the right-hand rule. Not wrapped: 4π is two turns.
     pub roll: f64,
+    /// The node only shapes the curve: `per_curve`, [`Place::Nodes`](crate::Place::Nodes) and
+    /// [`Spline::sagging`](crate::Spline::sagging) pass over it. The nodes that a derived spline adds are minor.
+    pub minor: bool,
 }
 
 impl Node {
@@ -33,6 +36,7 @@ impl Node {
             up: None,
             scale: [1.0; 2],
             roll: 0.0,
+            minor: false,
         }
     }
 
@@ -64,6 +68,12 @@ impl Node {
     #[must_use]
     pub fn with_roll(self, roll: f64) -> Self {
         Self { roll, ..self }
+    }
+
+    /// Sets [`minor`](Self::minor).
+    #[must_use]
+    pub fn with_minor(self, minor: bool) -> Self {
+        Self { minor, ..self }
     }
 
     #[inline]
@@ -130,6 +140,9 @@ pub struct SplineOptions {
     /// The length of an automatic handle, as a fraction of the distance to the next node. The default
     /// is 1/3; 0 gives a polyline.
     pub smoothing: f64,
+    /// Keeps a long leg's automatic handle from swinging wide beside a short leg: it is no longer than if its
+    /// leg were this many times the node's other one. 4 suits most paths.
+    pub handle_limit: Option<f64>,
     /// Radians of roll added evenly over the whole length.
     pub twist: f64,
     /// Mitres the corners: a ring of vertices there is widened, by up to this factor, so that the
@@ -156,6 +169,7 @@ impl SplineOptions {
         closed: false,
         frame: Frame::MinimalTwist,
         smoothing: 1.0 / 3.0,
+        handle_limit: None,
         twist: 0.0,
         miter_limit: None,
         ease: false,
@@ -179,6 +193,12 @@ impl SplineOptions {
     #[must_use]
     pub fn with_smoothing(self, smoothing: f64) -> Self {
         Self { smoothing, ..self }
+    }
+
+    /// Sets [`handle_limit`](Self::handle_limit).
+    #[must_use]
+    pub fn with_handle_limit(self, limit: f64) -> Self {
+        Self { handle_limit: Some(limit), ..self }
     }
 
     /// Sets [`twist`](Self::twist).
@@ -248,8 +268,11 @@ impl SplineOptions {
             let expected = "0 for a polyline, 1/3 for a smooth path, or another modest positive number";
             return Err(Error::invalid_number("smoothing", self.smoothing, expected));
         }
-        if let Some(limit) = self.miter_limit.filter(|limit| !(1.0..=MAX_FACTOR).contains(limit)) {
-            return Err(Error::invalid_number("the miter limit", limit, "1 or more, such as 4"));
+        for (item, limit) in [("the miter limit", self.miter_limit), ("the handle limit", self.handle_limit)]
+        {
+            if let Some(limit) = limit.filter(|limit| !(1.0..=MAX_FACTOR).contains(limit)) {
+                return Err(Error::invalid_number(item, limit, "1 or more, such as 4"));
+            }
         }
         if let Some(direction) = self.rest_direction {
             check_direction(direction, || "the rest direction".into())?;

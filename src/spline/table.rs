@@ -1,6 +1,7 @@
 //! A spline's arc-length table, which the measure stage fills, and the edits that it has missed.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use glam::Quat;
 
@@ -82,9 +83,18 @@ pub(crate) struct Table {
     /// The greatest [`Piece::size`].
     pub largest_size: f64,
     pub edits: Edits,
+    /// `MeasuredSpline::fingerprint`, once it has been asked for.
+    pub(super) fingerprint: OnceLock<u64>,
 }
 
 impl Table {
+    /// Notes that the table is up to date with a spline of this many nodes, which is to keep it.
+    pub fn mark_fresh(&mut self, nodes: usize) {
+        self.edits.0.clear();
+        self.edits.0.resize(nodes, Edit::None);
+        self.fingerprint.take();
+    }
+
     #[inline]
     pub fn piece(&self, linked: &LinkedPiece) -> &Piece {
         let curve = &self.curves[linked.curve as usize];
@@ -96,7 +106,8 @@ impl Table {
 
     /// Becomes a copy of another, in the memory that it has.
     pub(super) fn copy_from(&mut self, source: &Self) {
-        let Self { curves, subdivided, linked, length, largest_size, edits } = source;
+        let Self { curves, subdivided, linked, length, largest_size, edits, fingerprint } = source;
+        self.fingerprint.clone_from(fingerprint);
         self.curves.clone_from(curves);
         self.subdivided.clone_from(subdivided);
         self.linked.clone_from(linked);
@@ -129,12 +140,6 @@ impl Table {
 pub(crate) struct Edits(Vec<Edit>);
 
 impl Edits {
-    /// Starts again, for a table that is now up to date with this many nodes.
-    pub fn reset(&mut self, nodes: usize) {
-        self.0.clear();
-        self.0.resize(nodes, Edit::None);
-    }
-
     #[inline]
     pub fn is_all_stale(&self) -> bool {
         self.0.is_empty()

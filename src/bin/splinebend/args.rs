@@ -7,7 +7,8 @@ use clap::{ArgGroup, Args, CommandFactory, Parser, Subcommand, ValueEnum, value_
 use splinebend::Backend;
 use splinebend::io::ReadOptions;
 
-use crate::keys::{BendFlags, MeshFlags, SplineFlags, finite};
+use crate::key_values::finite;
+use crate::keys::{BendSection, Flags, MeshSection, ShapeSection, SplineSection};
 use crate::preview::FIRST_ANGLES;
 
 /// Bends meshes along splines.
@@ -74,14 +75,14 @@ pub struct BakeArgs {
     /// The scene files
     #[arg(required = true)]
     pub scenes: Vec<PathBuf>,
-    /// The .glb or .obj file to write
+    /// The .glb, .obj or .stl file to write
     #[arg(short, long, value_name = "FILE", group = "destination")]
     pub output: Option<PathBuf>,
     /// The folder to write to, with each output named after its scene
     #[arg(long, value_name = "FOLDER", group = "destination")]
     pub out_dir: Option<PathBuf>,
     /// With --out-dir: the format of the outputs
-    #[arg(long, default_value = "glb", value_parser = ["glb", "obj"], conflicts_with = "output")]
+    #[arg(long, default_value = "glb", value_parser = ["glb", "obj", "stl"], conflicts_with = "output")]
     pub format: String,
     #[command(flatten)]
     pub run: RunArgs,
@@ -94,17 +95,19 @@ pub struct BendArgs {
     /// The paths: .csv, .tsv, .svg, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
     #[arg(long, value_name = "FILE")]
     pub along: PathBuf,
-    /// The .glb or .obj file to write
+    /// The .glb, .obj or .stl file to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     #[command(flatten)]
     pub run: RunArgs,
     #[command(flatten)]
-    pub mesh_flags: MeshFlags,
+    pub mesh_flags: Flags<MeshSection>,
     #[command(flatten)]
-    pub spline_flags: SplineFlags,
+    pub shape_flags: Flags<ShapeSection>,
     #[command(flatten)]
-    pub bend_flags: BendFlags,
+    pub spline_args: SplineArgs,
+    #[command(flatten)]
+    pub bend_flags: Flags<BendSection>,
 }
 
 #[derive(Args)]
@@ -115,7 +118,16 @@ pub struct ImportArgs {
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
     #[command(flatten)]
-    pub spline_flags: SplineFlags,
+    pub spline_args: SplineArgs,
+}
+
+#[derive(Args)]
+pub struct SplineArgs {
+    /// A mesh file to drape on, stand on or carve
+    #[arg(long, value_name = "FILE", help_heading = "Path")]
+    pub ground: Option<PathBuf>,
+    #[command(flatten)]
+    pub flags: Flags<SplineSection>,
 }
 
 #[derive(Args)]

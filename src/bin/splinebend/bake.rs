@@ -10,15 +10,14 @@ use splinebend::io::{ReadOptions, Scene};
 
 use crate::Result;
 use crate::args::{BakeArgs, BendArgs, RunArgs};
-use crate::keys::SceneText;
+use crate::keys::FlagScene;
 use crate::messages::{self, counted};
 use crate::report::{Report, print_json};
 
 pub fn bend(args: &BendArgs) -> Result<ExitCode> {
-    let text = SceneText::along(&args.along, &args.spline_flags)?;
-    let text = text.bend(&args.mesh, &args.along, &args.mesh_flags, &args.bend_flags)?;
+    let scene = FlagScene::of_bend(args)?;
     let mut run = Run::new(&args.run)?;
-    run.bake(&args.mesh, &args.output, || text.read(args.run.read.options()));
+    run.bake(&args.mesh, &args.output, || scene.read(args.run.read.options()));
     run.finish()
 }
 
@@ -108,8 +107,8 @@ impl Run {
                 "wrote {}: {}, {}, {} ({})",
                 report.output,
                 counted(report.bends.len(), "bend", "bends"),
-                counted(report.copies(), "copy", "copies"),
-                counted(report.vertices, "vertex", "vertices"),
+                counted(report.copies() as usize, "copy", "copies"),
+                counted(report.vertices as usize, "vertex", "vertices"),
                 self.baker,
             )),
         }
@@ -128,15 +127,11 @@ impl Run {
         report.notes.extend(scene.notes().map(String::from));
         let written = scene.bake_to(output, &mut self.baker)?;
         report.seconds.bake = start.elapsed().as_secs_f64() - report.seconds.read;
-        report.notes.extend(written.notes);
-        if written.bends.is_empty() {
+        report.notes.extend_from_slice(&written.notes);
+        if written.objects.is_empty() {
             report.notes.push(format!("{}: the output is empty; add to the scene's \"bends\"", report.input));
         }
-        scene
-            .set()
-            .bends()
-            .zip(&written.bends)
-            .try_for_each(|(bend, baked)| report.add_bend(&scene, bend, baked))
+        report.add_objects(&scene, &written)
     }
 
     fn failures(&self) -> impl Iterator<Item = &Report> {

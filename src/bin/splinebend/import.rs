@@ -4,12 +4,12 @@ use splinebend::io::ReadOptions;
 
 use crate::Result;
 use crate::args::{ImportArgs, require_extension};
-use crate::keys::SceneText;
+use crate::keys::FlagScene;
 use crate::messages::{self, counted};
 
 pub fn run(args: &ImportArgs) -> Result<()> {
     require_extension(&args.output, "json")?;
-    let scene = SceneText::along(&args.file, &args.spline_flags)?.read(ReadOptions::default())?;
+    let scene = FlagScene::along(&args.file, &args.spline_args)?.read(ReadOptions::default())?;
     scene.notes().for_each(messages::warning);
     scene.write_splines(&args.output)?;
     let nodes =

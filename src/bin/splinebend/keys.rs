@@ -1,174 +1,162 @@
-//! Flags that stand for a scene's keys, and are named as those are.
-//!
-//! They become a scene file's text, so the library checks them just as it checks a file. To add a
-//! flag, add a field with its key's name.
+//! Flags that stand for a scene's keys. They are made from the scene's schema, so a new key is a flag by itself.
 
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use clap::{ArgAction, Args};
-use serde::Serialize;
-use serde_json::{Value, json};
-use splinebend::io::{ReadOptions, Scene};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use serde_json::{Map, Value, json};
+use splinebend::io::{Document, ReadOptions, Scene};
 
 use crate::Result;
+use crate::args::{BendArgs, SplineArgs};
+use crate::key_values::Kind;
 
-#[derive(Args, Serialize)]
-#[command(next_help_heading = "Mesh")]
-pub struct MeshFlags {
-    /// The direction in the mesh that follows the path: +x (default), -x, +y, -y, +z or -z
-    #[arg(long, value_parser = axis, allow_hyphen_values = true)]
-    axis: Option<String>,
-    /// One factor, or three; a negative one mirrors the mesh
-    #[arg(long, value_name = "X,Y,Z", value_parser = one_or_three, allow_hyphen_values = true)]
-    scale: Option<[f64; 3]>,
-    /// Degrees about X, then Y, then Z
-    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
-    rotate: Option<[f64; 3]>,
-    /// An offset, after scale and rotate
-    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
-    translate: Option<[f64; 3]>,
-    /// The range along the axis that makes one copy [default: the mesh's extent]
-    #[arg(long, value_name = "FROM,TO", value_parser = numbers::<2>, allow_hyphen_values = true)]
-    span: Option<[f64; 2]>,
-    /// Neither stretch nor bend what lies outside the span
-    #[arg(long, requires = "span")]
-    rigid_overhang: bool,
-    #[command(flatten)]
-    #[serde(skip)]
-    shape: ShapeFlags,
+pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+    serde_json::from_str(include_str!("../../../schema/scene.schema.json"))
+        .expect("a test keeps the schema valid")
+});
+
+/// One kind of object in a scene, whose keys are listed under a heading of the help.
+pub trait Section {
+    const HEADING: &str;
+    /// Its name in the schema.
+    const DEFINITION: &str;
+    /// The keys that one line has no use for, or states in another way.
+    const LEFT_OUT: &[&str];
 }
 
-#[derive(Args, Default, PartialEq, Serialize)]
-#[command(next_help_heading = "Built-in mesh")]
-pub struct ShapeFlags {
-    /// Of a tube [default: 0.5]
-    #[arg(long, value_parser = finite)]
-    radius: Option<f64>,
-    /// Of a tube [default: 16]
-    #[arg(long)]
-    sides: Option<u32>,
-    /// Of a box or a ribbon [default: 1]
-    #[arg(long, value_parser = finite)]
-    width: Option<f64>,
-    /// Of a box [default: 1]
-    #[arg(long, value_parser = finite)]
-    height: Option<f64>,
+pub struct MeshSection;
+pub struct ShapeSection;
+pub struct SplineSection;
+pub struct BendSection;
+
+impl Section for MeshSection {
+    const HEADING: &str = "Mesh";
+    const DEFINITION: &str = "MeshKeys";
+    const LEFT_OUT: &[&str] = &["file", "extrude", "heightmap"];
 }
 
-#[derive(Args, Serialize)]
-#[command(next_help_heading = "Path")]
-pub struct SplineFlags {
-    /// One path of the file, by name or by number from 1 [default: all of them]
-    #[arg(long, value_name = "NAME")]
-    path: Option<String>,
-    /// The axis that points up in a CSV or OBJ file [default: y]
-    #[arg(long, value_parser = ["y", "z"])]
-    up: Option<String>,
-    /// A factor for the path's coordinates
-    #[arg(long, value_name = "FACTOR", value_parser = finite)]
-    path_scale: Option<f64>,
-    /// Join the end to the start [default: if the path ends where it began]
-    #[arg(long, action = ArgAction::Set, num_args = 0..=1, require_equals = true, default_missing_value = "true")]
-    closed: Option<bool>,
-    /// How up is chosen: minimal-twist (default) for cables and loops, up for roads and walls
-    #[arg(long, value_parser = ["minimal-twist", "up"])]
-    frame: Option<String>,
-    /// The length of automatic handles; 0 gives a polyline [default: 1/3]
-    #[arg(long, value_parser = finite)]
-    smoothing: Option<f64>,
-    /// Roll added evenly over the whole length
-    #[arg(long, value_name = "DEGREES", value_parser = finite)]
-    twist: Option<f64>,
-    /// Mitre corners, widening the mesh there by up to this factor
-    #[arg(long, value_name = "FACTOR", value_parser = finite)]
-    miter_limit: Option<f64>,
-    /// Start and stop scale and roll gently at each node
-    #[arg(long)]
-    ease: bool,
-    /// The starting direction that the first up is stated for, such as 0,-1,0 for a hanging rope
-    #[arg(long, value_name = "X,Y,Z", value_parser = numbers::<3>, allow_hyphen_values = true)]
-    rest_direction: Option<[f64; 3]>,
-    /// Reproduce another tool's results, faults included
-    #[arg(long, value_parser = ["splinemesh"])]
-    compat: Option<String>,
+impl Section for ShapeSection {
+    const HEADING: &str = "Built-in mesh";
+    const DEFINITION: &str = "ExtrudeKeys";
+    const LEFT_OUT: &[&str] = &["shape", "points", "smooth", "closed"];
 }
 
-#[derive(Args, Serialize)]
-#[command(next_help_heading = "Bend")]
-pub struct BendFlags {
-    /// The name of the node in the output [default: the mesh file's]
-    #[arg(long)]
-    name: Option<String>,
-    /// How copies cover the path [default: stretch]
-    #[arg(long, value_parser = ["stretch", "once", "repeat", "fit"])]
-    fill: Option<String>,
-    /// With --fill fit: how many copies [default: the number that stretches them least]
-    #[arg(long)]
-    count: Option<u64>,
-    /// With --fill repeat: the distance between copies
-    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
-    gap: Option<f64>,
-    /// Where along the path to start
-    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
-    start: Option<f64>,
-    /// Where along the path to end
-    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
-    end: Option<f64>,
-    /// Fill each curve between two nodes in turn
-    #[arg(long)]
-    per_curve: bool,
-    /// Cut the mesh until its surface is within this distance of the true bend
-    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
-    slice: Option<f64>,
-    /// Place copies without bending them
-    #[arg(long)]
-    rigid: bool,
-    /// Keep the mesh's verticals vertical
-    #[arg(long)]
-    upright: bool,
-    /// Move the tiles this far along; they wrap
-    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
-    slide: Option<f64>,
-    /// Make U follow distance, repeating once in this much
-    #[arg(long, value_name = "DISTANCE", value_parser = |text: &str| finite(text).map(|every| json!({ "every": every })))]
-    uv: Option<Value>,
-    /// Split the result into nodes of about this length
-    #[arg(long, value_name = "DISTANCE", value_parser = finite)]
-    chunk: Option<f64>,
+impl Section for SplineSection {
+    const HEADING: &str = "Path";
+    const DEFINITION: &str = "SplineKeys";
+    const LEFT_OUT: &[&str] = &["nodes", "file", "from"];
 }
 
-impl MeshFlags {
-    /// `file` may be the name of a built-in shape, which no mesh file has: those have extensions.
-    fn keys(&self, file: &Path) -> Result<Value> {
-        let Some(shape @ ("tube" | "box" | "ribbon")) = file.to_str() else {
-            if self.shape != ShapeFlags::default() {
-                return Err("--radius, --sides, --width and --height are for tube, box and ribbon; use --scale on a file".into());
+impl Section for BendSection {
+    const HEADING: &str = "Bend";
+    const DEFINITION: &str = "BendKeys";
+    const LEFT_OUT: &[&str] = &["mesh", "spline", "variants", "order", "start_cap", "end_cap", "between"];
+}
+
+/// The keys of one section that flags have stated.
+pub struct Flags<S>(Map<String, Value>, PhantomData<S>);
+
+/// Each key that is a flag, with its schema.
+fn keys<S: Section>() -> impl Iterator<Item = (&'static str, &'static Value)> {
+    let all = SCHEMA["$defs"][S::DEFINITION]["properties"].as_object().into_iter().flatten();
+    all.map(|(key, schema)| (key.as_str(), schema)).filter(|(key, _)| !S::LEFT_OUT.contains(key))
+}
+
+fn flag(key: &'static str, schema: &'static Value) -> Arg {
+    let kind = Kind::of(key, schema);
+    let help = schema["description"].as_str().unwrap_or_default().trim_end_matches('.');
+    let flag = Arg::new(key)
+        .long(key.replace('_', "-"))
+        .value_name(kind.value_name())
+        .help(format!("{help}{}", kind.help()));
+    let flag = match (&kind, key) {
+        (Kind::Boolean, _) => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
+        (Kind::Object { .. }, "drape" | "carve") => flag.num_args(0..=1).default_missing_value(""),
+        (Kind::Numbers { .. }, _) | (_, "axis") => flag.allow_hyphen_values(true),
+        _ => flag,
+    };
+    let flag = if key == "rigid_overhang" { flag.requires("span") } else { flag };
+    match kind {
+        Kind::Word(words) if key != "axis" => {
+            flag.value_parser(PossibleValuesParser::new(words).map(Value::from))
+        }
+        _ => flag.value_parser(move |text: &str| kind.parse(text)),
+    }
+}
+
+impl<S: Section> Args for Flags<S> {
+    fn augment_args(command: Command) -> Command {
+        command.args(keys::<S>().map(|(key, schema)| flag(key, schema).help_heading(S::HEADING)))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl<S: Section> FromArgMatches for Flags<S> {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let stated =
+            keys::<S>().filter_map(|(key, _)| Some((key.into(), matches.get_one::<Value>(key)?.clone())));
+        Ok(Self(stated.collect(), PhantomData))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|more| self.0.extend(more.0))
+    }
+}
+
+impl<S> Flags<S> {
+    /// Its keys, and more.
+    fn with<const N: usize>(&self, more: [(&str, Value); N]) -> Value {
+        self.0.clone().into_iter().chain(more.map(|(key, value)| (key.into(), value))).collect()
+    }
+}
+
+/// A scene being put together from files and flags. The library checks it just as it checks a file.
+pub struct FlagScene(Value);
+
+impl FlagScene {
+    /// Just the splines of a path file, and the mesh file that is the ground.
+    pub fn along(file: &Path, SplineArgs { ground, flags }: &SplineArgs) -> Result<Self> {
+        let spline = flags.with([("file", text_of(file)?)]);
+        let mut scene = json!({ "version": Document::default().version, "unique_names": false, "splines": { stem(file): spline } });
+        if let Some(ground) = ground {
+            scene["ground"] = stem(ground).into();
+            scene["meshes"][stem(ground)] = json!({ "file": text_of(ground)? });
+        }
+        Ok(Self(scene))
+    }
+
+    /// The whole scene of `bend`.
+    pub fn of_bend(args: &BendArgs) -> Result<Self> {
+        let BendArgs { mesh: file, along, mesh_flags: mesh, shape_flags: shape, bend_flags: bend, .. } = args;
+        let Self(mut scene) = Self::along(along, &args.spline_args)?;
+        // No mesh file has the name of a built-in shape, since those have extensions.
+        let source = match (file.to_str(), shape.0.keys().next()) {
+            (Some(name @ ("tube" | "box" | "ribbon")), _) => {
+                ("extrude", shape.with([("shape", name.into())]))
             }
-            return with_file(self, file);
+            (_, None) => ("file", text_of(file)?),
+            (_, Some(key)) => {
+                return Err(format!(
+                    "--{} and its like are for tube, box and ribbon; use --scale on a file",
+                    key.replace('_', "-")
+                )
+                .into());
+            }
         };
-        let mut keys = serde_json::to_value(self)?;
-        keys["extrude"] = serde_json::to_value(&self.shape)?;
-        keys["extrude"]["shape"] = shape.into();
-        Ok(keys)
-    }
-}
-
-/// A scene being put together from files and flags.
-pub struct SceneText(Value);
-
-impl SceneText {
-    /// Just the splines of a path file.
-    pub fn along(file: &Path, flags: &SplineFlags) -> Result<Self> {
-        Ok(Self(json!({ "version": 1, "splines": { stem(file): with_file(flags, file)? } })))
-    }
-
-    /// Bends a mesh along the splines of the path file `along`.
-    pub fn bend(mut self, file: &Path, along: &Path, mesh: &MeshFlags, bend: &BendFlags) -> Result<Self> {
-        let mut bend = serde_json::to_value(bend)?;
-        (bend["mesh"], bend["spline"]) = (stem(file).into(), stem(along).into());
-        self.0["meshes"] = json!({ stem(file): mesh.keys(file)? });
-        self.0["bends"] = json!([bend]);
-        Ok(self)
+        if scene["ground"] == stem(file) {
+            return Err(
+                "the mesh and --ground have one name, which their nodes would share; rename one".into()
+            );
+        }
+        scene["meshes"][stem(file)] = mesh.with([source]);
+        scene["bends"] = json!([bend.with([("mesh", stem(file).into()), ("spline", stem(along).into())])]);
+        Ok(Self(scene))
     }
 
     pub fn read(&self, options: ReadOptions) -> Result<Scene> {
@@ -180,36 +168,6 @@ fn stem(file: &Path) -> String {
     file.file_stem().unwrap_or_default().to_string_lossy().into()
 }
 
-fn with_file(flags: &impl Serialize, file: &Path) -> Result<Value> {
-    let mut keys = serde_json::to_value(flags)?;
-    keys["file"] = file
-        .to_str()
-        .ok_or_else(|| format!("{}: the name is not Unicode; rename it", file.display()))?
-        .into();
-    Ok(keys)
-}
-
-fn axis(text: &str) -> Result<String, &'static str> {
-    let sign = if text.starts_with('-') { '-' } else { '+' };
-    match text.strip_prefix(sign).unwrap_or(text).to_lowercase().as_str() {
-        letter @ ("x" | "y" | "z") => Ok(format!("{sign}{letter}")),
-        _ => Err("use +x, -x, +y, -y, +z or -z"),
-    }
-}
-
-fn numbers<const N: usize>(text: &str) -> Result<[f64; N], String> {
-    let numbers = text.split(',').map(finite).collect::<Result<Vec<_>, _>>()?;
-    numbers.try_into().map_err(|_| format!("use {N} numbers with commas between them"))
-}
-
-fn one_or_three(text: &str) -> Result<[f64; 3], String> {
-    finite(text).map(|factor| [factor; 3]).or_else(|_| numbers(text))
-}
-
-pub fn finite(text: &str) -> Result<f64, &'static str> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or("use a finite number, such as 1.5")
+fn text_of(file: &Path) -> Result<Value> {
+    Ok(file.to_str().ok_or_else(|| format!("{}: the name is not Unicode; rename it", file.display()))?.into())
 }

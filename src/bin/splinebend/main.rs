@@ -7,6 +7,7 @@ mod check;
 mod edit;
 mod import;
 mod info;
+mod key_values;
 mod keys;
 mod messages;
 mod preview;

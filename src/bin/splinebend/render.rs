@@ -13,8 +13,8 @@ pub fn run(args: &RenderArgs) -> Result<()> {
     require_extension(&args.output, "png")?;
     let scene = Scene::read(&args.scene, args.read.options())?;
     scene.notes().for_each(messages::warning);
-    for bend in scene.set().bends() {
-        messages::warn_of_bend(scene.bend_name(bend).unwrap_or_default(), scene.set().warnings(bend)?.iter());
+    for object in scene.objects() {
+        messages::warn_of_bend(&object.name, scene.warnings(object)?.iter());
     }
 
     let (device, queue) = open_device().map_err(|error| match error {

@@ -3,10 +3,9 @@
 use std::io::Write;
 use std::path::Path;
 
-use glam::{DVec3, Vec3};
 use serde::Serialize;
-use splinebend::io::Scene;
-use splinebend::{Baked, Baker, BendId, Warning, WarningKind};
+use splinebend::io::{Scene, Written};
+use splinebend::{Baker, Warning, WarningKind};
 
 use crate::Result;
 
@@ -17,8 +16,9 @@ pub struct Report {
     pub output: String,
     /// Null if the output was written.
     pub error: Option<String>,
-    pub vertices: usize,
-    pub triangles: usize,
+    /// With those of a carved ground.
+    pub vertices: u64,
+    pub triangles: u64,
     pub bends: Vec<BendReport>,
     pub notes: Vec<String>,
     pub seconds: Seconds,
@@ -34,9 +34,11 @@ pub struct Seconds {
 #[derive(Serialize)]
 pub struct BendReport {
     pub name: String,
-    copies: usize,
-    vertices: usize,
-    triangles: usize,
+    copies: u64,
+    vertices: u64,
+    triangles: u64,
+    /// Null unless it is welded.
+    open_edges: Option<usize>,
     spline_length: f64,
     /// In world coordinates; null for zero copies.
     bounds: Option<Bounds>,
@@ -62,28 +64,27 @@ impl Report {
         Self { input: input.display().to_string(), output: output.display().to_string(), ..Self::default() }
     }
 
-    pub fn add_bend(&mut self, scene: &Scene, bend: BendId, baked: &Baked) -> Result<()> {
-        let (vertices, triangles) =
-            (baked.positions.len(), baked.copies * baked.mesh().data().indices.len() / 3);
-        let corner = |pick: fn(Vec3, Vec3) -> Vec3| {
-            let corner = baked.positions.iter().copied().map(Vec3::from).reduce(pick)?;
-            Some((DVec3::from(baked.origin) + corner.as_dvec3()).to_array())
-        };
-        self.vertices += vertices;
-        self.triangles += triangles;
-        self.bends.push(BendReport {
-            name: scene.bend_name(bend).unwrap_or_default().into(),
-            copies: baked.copies,
-            vertices,
-            triangles,
-            spline_length: scene.set().spline(scene.set().spline_of(bend)?)?.length(),
-            bounds: corner(Vec3::min).zip(corner(Vec3::max)).map(|(min, max)| Bounds { min, max }),
-            warnings: scene.set().warnings(bend)?.iter().map(WarningReport::from).collect(),
-        });
+    pub fn add_objects(&mut self, scene: &Scene, written: &Written) -> Result<()> {
+        for summary in written.objects.iter().chain(&written.ground) {
+            self.vertices += summary.vertices;
+            self.triangles += summary.triangles;
+        }
+        for (object, summary) in scene.objects().iter().zip(&written.objects) {
+            self.bends.push(BendReport {
+                name: object.name.clone(),
+                copies: summary.copies,
+                vertices: summary.vertices,
+                triangles: summary.triangles,
+                open_edges: summary.open_edges,
+                spline_length: scene.set().spline(object.spline)?.length(),
+                bounds: summary.bounds.map(|[min, max]| Bounds { min, max }),
+                warnings: scene.warnings(object)?.iter().map(WarningReport::from).collect(),
+            });
+        }
         Ok(())
     }
 
-    pub fn copies(&self) -> usize {
+    pub fn copies(&self) -> u64 {
         self.bends.iter().map(|bend| bend.copies).sum()
     }
 }

@@ -2,6 +2,7 @@
 //! does not know, so this reads the JSON itself.
 
 mod accessor;
+mod binary;
 mod container;
 mod json;
 mod materials;
@@ -9,5 +10,6 @@ mod meshopt;
 mod read;
 mod write;
 
+pub(super) use binary::geometry_bytes;
 pub(super) use read::read;
 pub(super) use write::GlbWriter;

@@ -1,24 +1,20 @@
-//! Writing baked bends as one self-contained `.glb`.
+//! Writing an export as one self-contained `.glb`.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Write};
+use std::sync::Arc;
 
-use glam::Vec3;
-use serde_json::{Map, Value, json};
+use glam::{DQuat, DVec3};
+use serde::Serialize;
+use serde_json::Value;
+use serde_with::skip_serializing_none;
 
+use super::binary::{Accessor, Binary, Primitive, View};
 use super::container::{BINARY_CHUNK, JSON_CHUNK, MAGIC};
-use super::json::{FLOAT, UNSIGNED_INT, UNSIGNED_SHORT};
 use super::materials::Tables;
-use crate::Baked;
-use crate::io::Result;
-use crate::io::export::{BakedPart, Export, Object};
+use crate::io::export::{self, Export};
 use crate::io::limits::GLB_BYTES;
-
-const ARRAY_BUFFER: u32 = 34962;
-const ELEMENT_ARRAY_BUFFER: u32 = 34963;
-
-/// Writes the bytes of one buffer view. They are made as they are written, never all held at once.
-type Fill<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
+use crate::io::{Error, Result, material};
 
 /// A file that has been laid out and is known to fit the format.
 pub(in crate::io) struct GlbWriter<'a> {
@@ -27,81 +23,57 @@ pub(in crate::io) struct GlbWriter<'a> {
 }
 
 impl<'a> GlbWriter<'a> {
-    /// Refuses a file whose geometry alone is too large, without baking it.
-    pub fn check_size(export: &Export) -> Result<()> {
-        let mut bytes = 0_u64;
-        for &Object { copies, parts, .. } in &export.objects {
-            for part in parts {
-                let floats =
-                    6 + 4 * u64::from(part.label.has_tangents) + 4 * u64::from(part.label.has_colors);
-                let vertex_bytes = 4 * (floats + 2 * part.label.uv_sets as u64);
-                let vertices = copies * part.vertices.len() as u64;
-                bytes += vertices * vertex_bytes + copies * part.indices.len() as u64 * index_size(vertices);
-            }
-        }
-        GLB_BYTES.check(bytes)
-    }
-
-    /// `baked` has one result for each object.
-    pub fn new(export: &Export<'a>, baked: &'a [Baked]) -> Result<Self> {
+    pub fn new(export: &'a Export<'a>) -> Result<Self> {
         let (mut binary, mut tables, mut materials) = (Binary::default(), Tables::default(), HashMap::new());
-        let (mut nodes, mut meshes, mut copyrights) = (Vec::new(), Vec::new(), BTreeSet::new());
-        for (object, baked) in export.objects.iter().zip(baked) {
-            let name = object.name;
-            let mut node = json!({ "name": name, "translation": baked.origin });
+        let (mut meshes, mut mesh_of_shape, mut copyrights) = (Vec::new(), Vec::new(), BTreeSet::new());
+        for shape in &export.shapes {
             let mut primitives = Vec::new();
-            for bent in object.baked_parts(baked) {
-                let mut primitive = binary.add_primitive(bent);
-                if let Some(material) = bent.part.material {
-                    primitive["material"] = match materials.get(&material) {
-                        Some(&index) => index,
-                        None => {
-                            *materials.entry(material).or_insert(tables.add(&export.materials[material])?)
-                        }
-                    }
-                    .into();
+            for surface in &shape.surfaces {
+                if let Some(material) = surface.material.filter(|material| !materials.contains_key(material))
+                {
+                    materials.insert(material, tables.add(&export.materials[material])?);
                 }
-                primitives.push(primitive);
+                primitives.push(
+                    binary.add_primitive(surface, surface.material.map(|material| materials[&material])),
+                );
             }
+            mesh_of_shape.push((!primitives.is_empty()).then_some(meshes.len()));
             if !primitives.is_empty() {
-                node["mesh"] = meshes.len().into();
-                meshes.push(json!({ "name": name, "primitives": primitives }));
-                copyrights.extend(object.copyright);
+                meshes.push(Mesh { name: shape.name, primitives });
+                copyrights.extend(shape.copyright);
             }
-            nodes.push(node);
         }
-
-        let mut images = Vec::new();
-        for image in tables.images {
-            let (name, mime_type) = (image.name.clone(), image.mime_type);
-            let view = binary.add_view(
+        let image = |image: Arc<material::Image>| Image {
+            name: image.name.clone().filter(|name| !name.is_empty()),
+            mime_type: image.mime_type,
+            buffer_view: binary.add_view(
                 image.bytes.len() as u64,
                 None,
                 Box::new(move |out| out.write_all(&image.bytes)),
-            );
-            images.push(without_empty(json!({ "name": name, "mimeType": mime_type, "bufferView": view })));
-        }
-        let root = without_empty(json!({
-            "asset": without_empty(json!({
-                "version": "2.0",
-                "generator": concat!("splinebend ", env!("CARGO_PKG_VERSION")),
-                "copyright": Vec::from_iter(copyrights).join("; "),
-            })),
-            "extensionsUsed": tables.extensions_used,
-            "extensionsRequired": tables.extensions_required,
-            "scene": 0,
-            "scenes": [without_empty(json!({ "nodes": Vec::from_iter(0..nodes.len()) }))],
-            "nodes": nodes,
-            "meshes": meshes,
-            "materials": tables.materials,
-            "textures": tables.textures,
-            "samplers": tables.samplers,
-            "images": images,
-            "accessors": std::mem::take(&mut binary.accessors),
-            "bufferViews": std::mem::take(&mut binary.views),
-            "buffers": Vec::from_iter((binary.length > 0).then(|| json!({ "byteLength": binary.length }))),
-        }));
-        let mut json = root.to_string().into_bytes();
+            ),
+        };
+        let images = tables.images.into_iter().map(image).collect::<Vec<_>>();
+        let root = Root {
+            asset: Asset {
+                version: "2.0",
+                generator: concat!("splinebend ", env!("CARGO_PKG_VERSION")),
+                copyright: Some(Vec::from_iter(copyrights).join("; ")).filter(|text| !text.is_empty()),
+            },
+            extensions_used: listed(tables.extensions_used),
+            extensions_required: listed(tables.extensions_required),
+            scene: 0,
+            scenes: [Scene { nodes: listed(0..export.nodes.len()) }],
+            nodes: listed(export.nodes.iter().map(|node| Node::new(node, mesh_of_shape[node.shape]))),
+            meshes: listed(meshes),
+            materials: listed(tables.materials),
+            textures: listed(tables.textures),
+            samplers: listed(tables.samplers),
+            images: listed(images),
+            accessors: listed(std::mem::take(&mut binary.accessors)),
+            buffer_views: listed(std::mem::take(&mut binary.views)),
+            buffers: listed((binary.length > 0).then_some(Buffer { byte_length: binary.length })),
+        };
+        let mut json = serde_json::to_vec(&root).map_err(|error| Error::invalid(error.to_string()))?;
         json.resize(json.len().next_multiple_of(4), b' ');
         let writer = Self { json, binary };
         GLB_BYTES.check(writer.length())?;
@@ -121,124 +93,89 @@ impl<'a> GlbWriter<'a> {
         if self.binary.length > 0 {
             out.write_all([word(self.binary.length), *BINARY_CHUNK].as_flattened())?;
         }
-        for (fill, padding) in &self.binary.fills {
-            fill(out)?;
-            out.write_all(&[0; 3][..*padding])?;
-        }
-        Ok(())
+        self.binary.write(out)
     }
 }
 
-/// The binary chunk, and the JSON that describes it.
-#[derive(Default)]
-struct Binary<'a> {
-    accessors: Vec<Value>,
-    views: Vec<Value>,
-    /// For each view, with the bytes of padding after it.
-    fills: Vec<(Fill<'a>, usize)>,
-    length: u64,
+/// glTF forbids empty arrays.
+fn listed<T>(items: impl IntoIterator<Item = T>) -> Option<Vec<T>> {
+    Some(Vec::from_iter(items)).filter(|items| !items.is_empty())
 }
 
-impl<'a> Binary<'a> {
-    fn add_primitive(&mut self, bent: BakedPart<'a>) -> Value {
-        let (label, count) = (&bent.part.label, bent.vertex_count());
-        let (source, baked) = (bent.baked.mesh().data(), bent.baked);
-        let mut attributes = Map::new();
+#[skip_serializing_none]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Root<'a> {
+    asset: Asset,
+    extensions_used: Option<Vec<String>>,
+    extensions_required: Option<Vec<String>>,
+    scene: usize,
+    scenes: [Scene; 1],
+    nodes: Option<Vec<Node<'a>>>,
+    meshes: Option<Vec<Mesh<'a>>>,
+    materials: Option<Vec<Value>>,
+    textures: Option<Vec<Value>>,
+    samplers: Option<Vec<Value>>,
+    images: Option<Vec<Image>>,
+    accessors: Option<Vec<Accessor>>,
+    buffer_views: Option<Vec<View>>,
+    buffers: Option<Vec<Buffer>>,
+}
 
-        let positions = self.add_floats(count, move || bent.values(&baked.positions));
-        let (min, max) = bent
-            .values(&baked.positions)
-            .map(Vec3::from)
-            .fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(min, max), position| {
-                (min.min(position), max.max(position))
-            });
-        self.accessors[positions]["min"] = json!(min.to_array());
-        self.accessors[positions]["max"] = json!(max.to_array());
-        attributes.insert("POSITION".into(), positions.into());
-        attributes
-            .insert("NORMAL".into(), self.add_floats(count, move || bent.values(&baked.normals)).into());
-        if label.has_tangents {
-            let tangents = move || bent.values(&baked.tangents).map(|[x, y, z, w]| [x, y, z, w.signum()]);
-            attributes.insert("TANGENT".into(), self.add_floats(count, tangents).into());
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Asset {
+    version: &'static str,
+    generator: &'static str,
+    copyright: Option<String>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Scene {
+    nodes: Option<Vec<usize>>,
+}
+
+#[skip_serializing_none]
+#[derive(Serialize)]
+struct Node<'a> {
+    name: &'a str,
+    mesh: Option<usize>,
+    translation: [f64; 3],
+    rotation: Option<[f32; 4]>,
+    scale: Option<[f32; 3]>,
+}
+
+impl<'a> Node<'a> {
+    fn new(node: &'a export::Node, mesh: Option<usize>) -> Self {
+        let (rotation, scale) = (node.transform.rotation, node.transform.scale.as_vec3());
+        Self {
+            name: &node.name,
+            mesh,
+            translation: node.transform.translation.to_array(),
+            rotation: (rotation != DQuat::IDENTITY).then(|| rotation.normalize().as_quat().to_array()),
+            scale: (scale.as_dvec3() != DVec3::ONE).then(|| scale.to_array()),
         }
-        for set in 0..label.uv_sets {
-            attributes
-                .insert(format!("TEXCOORD_{set}"), self.add_floats(count, move || bent.uvs(set)).into());
-        }
-        if label.has_colors {
-            let colors =
-                move || bent.values(&source.colors).map(|color| color.map(|value| value.clamp(0.0, 1.0)));
-            attributes.insert("COLOR_0".into(), self.add_floats(count, colors).into());
-        }
-
-        let (size, corners) = (index_size(count), (bent.part.indices.len() * baked.copies) as u64);
-        let fill: Fill = match size {
-            2 => Box::new(move |out| {
-                write_values(out, bent.indices().map(|index| (index as u16).to_le_bytes()))
-            }),
-            _ => Box::new(move |out| write_values(out, bent.indices().map(u32::to_le_bytes))),
-        };
-        let view = self.add_view(corners * size, Some(ELEMENT_ARRAY_BUFFER), fill);
-        let indices =
-            self.add_accessor(view, if size == 2 { UNSIGNED_SHORT } else { UNSIGNED_INT }, "SCALAR", corners);
-        let extras = label.name.as_ref().map(|name| json!({ "name": name }));
-        without_empty(json!({ "attributes": attributes, "indices": indices, "extras": extras }))
-    }
-
-    fn add_floats<const N: usize, I>(&mut self, count: u64, values: impl Fn() -> I + 'a) -> usize
-    where
-        I: Iterator<Item = [f32; N]>,
-    {
-        let fill =
-            move |out: &mut dyn Write| write_values(out, values().map(|value| value.map(f32::to_le_bytes)));
-        let view = self.add_view(count * 4 * N as u64, Some(ARRAY_BUFFER), Box::new(fill));
-        self.add_accessor(view, FLOAT, &format!("VEC{N}"), count)
-    }
-
-    fn add_accessor(&mut self, view: usize, component: u32, shape: &str, count: u64) -> usize {
-        self.accessors
-            .push(json!({ "bufferView": view, "componentType": component, "type": shape, "count": count }));
-        self.accessors.len() - 1
-    }
-
-    fn add_view(&mut self, length: u64, target: Option<u32>, fill: Fill<'a>) -> usize {
-        let view = json!({ "buffer": 0, "byteOffset": self.length, "byteLength": length, "target": target });
-        self.views.push(without_empty(view));
-        self.fills.push((fill, (length.next_multiple_of(4) - length) as usize));
-        self.length += length.next_multiple_of(4);
-        self.views.len() - 1
     }
 }
 
-/// Bytes in an index. The greatest value of each size is reserved.
-fn index_size(vertices: u64) -> u64 {
-    if vertices <= u16::MAX.into() { 2 } else { 4 }
+#[derive(Serialize)]
+struct Mesh<'a> {
+    name: &'a str,
+    primitives: Vec<Primitive<'a>>,
 }
 
-/// Writes in blocks, since a call through `dyn Write` for each value would cost more than bending it.
-fn write_values<T: bytemuck::Pod>(
-    out: &mut dyn Write,
-    mut values: impl Iterator<Item = T>,
-) -> io::Result<()> {
-    const BLOCK: usize = 4096;
-    let mut block = Vec::with_capacity(BLOCK);
-    values.try_for_each(|value| {
-        block.push(value);
-        if block.len() == BLOCK {
-            out.write_all(bytemuck::cast_slice(&block))?;
-            block.clear();
-        }
-        io::Result::Ok(())
-    })?;
-    out.write_all(bytemuck::cast_slice(&block))
+#[skip_serializing_none]
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Image {
+    name: Option<String>,
+    mime_type: &'static str,
+    buffer_view: usize,
 }
 
-/// glTF forbids nulls and empty arrays.
-fn without_empty(mut object: Value) -> Value {
-    if let Some(object) = object.as_object_mut() {
-        object.retain(|_, value| {
-            !value.is_null() && value != "" && value.as_array().is_none_or(|items| !items.is_empty())
-        });
-    }
-    object
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Buffer {
+    byte_length: u64,
 }

@@ -2,29 +2,25 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use glam::{Affine2, DVec3, Vec3};
 use indexmap::{IndexMap, IndexSet};
 
 use super::srgb_from_linear;
-use crate::Baked;
-use crate::io::export::{BakedPart, Export};
+use crate::io::export::{Export, Node, Surface};
 use crate::io::material::{number, numbers};
 use crate::io::output::Output;
 use crate::io::{Material, Result, Texture, Wrap};
 
-/// Fills `output`, commits it after its side files, and returns notes on what OBJ cannot hold.
+/// Fills `output`, writes its side files, and returns what OBJ cannot hold.
 pub(in crate::io) fn write(
     export: &Export,
-    baked: &[Baked],
     path: &Path,
-    mut output: Output,
-) -> Result<Vec<String>> {
-    let objects = export.objects.iter().zip(baked);
-    let objects: Vec<(_, Vec<_>)> =
-        objects.map(|(object, baked)| (object.name, object.baked_parts(baked).collect())).collect();
-    let parts = || objects.iter().flat_map(|(_, parts)| parts).map(|bent| bent.part);
+    inputs: &[PathBuf],
+    output: &mut Output,
+) -> Result<Vec<&'static str>> {
+    let parts = || export.shapes.iter().flat_map(|shape| &shape.surfaces);
     // Spaces may stay in a file's name, since it ends its line.
     let stem =
         path.file_stem().unwrap_or_default().to_string_lossy().replace(|c| c != ' ' && is_syntax(c), "_");
@@ -41,21 +37,22 @@ pub(in crate::io) fn write(
             writeln!(out, "mtllib {}.mtl", library.stem)?;
         }
         let mut written = Counts::default();
-        for (name, parts) in &objects {
-            writeln!(out, "o {}", word(name))?;
-            for bent in parts {
-                bent.part.label.name.iter().try_for_each(|name| writeln!(out, "g {}", word(name)))?;
+        for node in &export.nodes {
+            writeln!(out, "o {}", word(&node.name))?;
+            for surface in &export.shapes[node.shape].surfaces {
+                surface.label.name.iter().try_for_each(|name| writeln!(out, "g {}", word(name)))?;
                 if !library.names.is_empty() {
                     writeln!(
                         out,
                         "usemtl {}",
-                        bent.part.material.map_or(PLAIN, |index| &library.names[&index])
+                        surface.material.map_or(PLAIN, |index| &library.names[&index])
                     )?;
                 }
-                write_part(
+                write_surface(
                     out,
-                    *bent,
-                    bent.part.material.map(|index| &export.materials[index]),
+                    node,
+                    surface,
+                    surface.material.map(|index| &export.materials[index]),
                     &mut written,
                 )?;
             }
@@ -68,13 +65,12 @@ pub(in crate::io) fn write(
     let mtl = (!library.names.is_empty()).then(|| (format!("{}.mtl", library.stem), library.text()));
     let images = library.images.iter().map(|(bytes, name)| (name, *bytes));
     for (name, bytes) in images.chain(mtl.iter().map(|(name, text)| (name, text.as_bytes()))) {
-        let mut side = Output::create(&path.with_file_name(name), export.inputs)?;
+        let mut side = Output::create(&path.with_file_name(name), inputs)?;
         side.fill(|out| out.write_all(bytes))?;
         outputs.push(side);
     }
-    outputs.into_iter().chain([output]).try_for_each(Output::commit)?;
-    let note = |what| format!("{}: OBJ cannot hold {what}; write a .glb to keep everything", path.display());
-    Ok(library.losses.iter().map(note).collect())
+    outputs.into_iter().try_for_each(Output::commit)?;
+    Ok(library.losses.into_iter().collect())
 }
 
 /// The material of a part with none, which would otherwise take that of the part before.
@@ -86,43 +82,41 @@ struct Counts {
     uvs: u64,
 }
 
-fn write_part(
+fn write_surface(
     out: &mut dyn Write,
-    bent: BakedPart,
+    node: &Node,
+    surface: &Surface,
     material: Option<&Material>,
     written: &mut Counts,
 ) -> io::Result<()> {
-    let (baked, source) = (bent.baked, bent.baked.mesh().data());
     // As many decimals as the f32 offsets from the origin are good for.
-    let reach = bent
-        .values(&baked.positions)
-        .map(|position| Vec3::from(position).abs().max_element())
-        .fold(0.0, f32::max);
+    let reach =
+        surface.positions().map(|position| Vec3::from(position).abs().max_element()).fold(0.0, f32::max);
     let decimals = (7.0 - reach.log10().floor()).clamp(6.0, 20.0) as usize;
-    let mut colors = bent.part.label.has_colors.then(|| bent.values(&source.colors));
-    for position in bent.values(&baked.positions) {
-        let DVec3 { x, y, z } = DVec3::from(baked.origin) + Vec3::from(position).as_dvec3();
+    let mut colors = surface.label.has_colors.then(|| surface.colors());
+    for DVec3 { x, y, z } in surface.positions().map(|position| node.point(position)) {
         write!(out, "v {x:.decimals$} {y:.decimals$} {z:.decimals$}")?;
-        match colors
-            .as_mut()
-            .and_then(Iterator::next)
-            .map(|color| color.map(|value| srgb_from_linear(value.clamp(0.0, 1.0))))
-        {
+        match colors.as_mut().and_then(Iterator::next).map(|color| color.map(srgb_from_linear)) {
             Some([r, g, b, _]) => writeln!(out, " {r:.5} {g:.5} {b:.5}")?,
             None => writeln!(out)?,
         }
     }
-    bent.values(&baked.normals).try_for_each(|[x, y, z]| writeln!(out, "vn {x:.6} {y:.6} {z:.6}"))?;
+    for DVec3 { x, y, z } in surface.values(|copies| copies.normals).map(|normal| node.normal(normal)) {
+        writeln!(out, "vn {x:.6} {y:.6} {z:.6}")?;
+    }
 
     // The one UV set is the base colour's, with its transform applied.
     let texture = material.and_then(Material::base_color_texture);
     let transform =
         texture.map_or(Affine2::IDENTITY, |texture| Affine2::from_cols_array_2d(&texture.transform));
-    let uvs = Some(texture.map_or(0, |texture| texture.uv_set)).filter(|&set| set < bent.part.label.uv_sets);
-    for uv in uvs.into_iter().flat_map(|set| bent.uvs(set)).map(|uv| transform.transform_point2(uv.into())) {
+    let uvs = Some(texture.map_or(0, |texture| texture.uv_set)).filter(|&set| set < surface.label.uv_sets);
+    for uv in uvs.into_iter().flat_map(|set| surface.uvs(set)).map(|uv| transform.transform_point2(uv.into()))
+    {
         writeln!(out, "vt {} {}", uv.x, 1.0 - uv.y)?;
     }
-    for (corner, index) in bent.indices().map(|index| u64::from(index) + 1).enumerate() {
+    for (corner, index) in
+        surface.triangles(node.is_mirrored()).flatten().map(|index| u64::from(index) + 1).enumerate()
+    {
         let (start, end) = [("f ", ""), (" ", ""), (" ", "\n")][corner % 3];
         let (vertex, uv) = (written.vertices + index, written.uvs + index);
         match uvs {
@@ -130,8 +124,8 @@ fn write_part(
             None => write!(out, "{start}{vertex}//{vertex}{end}")?,
         }
     }
-    written.vertices += bent.vertex_count();
-    written.uvs += uvs.map_or(0, |_| bent.vertex_count());
+    written.vertices += surface.vertex_count();
+    written.uvs += uvs.map_or(0, |_| surface.vertex_count());
     Ok(())
 }
 

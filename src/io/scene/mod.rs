@@ -1,59 +1,53 @@
 //! Scenes: meshes, splines and bends with their names and materials.
 
-mod bend_keys;
+mod advice;
+mod bake;
 mod build;
-mod export;
-mod keys;
-mod parse;
-#[cfg(test)]
-mod schema;
-mod shapes;
+mod filler;
+mod layout;
+mod meshes;
+mod names;
+mod objects;
 mod splines;
-mod values;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use super::export::{Export, Object, SourcePart};
+pub use bake::{Summary, Written};
+use names::UniqueNames;
+pub use objects::Object;
+
+use super::document::{Document, SplineKeys};
 use super::loader::Loader;
+use super::model::Labels;
+use super::write::Size;
 use super::{Material, ReadOptions, Result, text};
-use crate::{Baked, Baker, BendId, BendSet, MeshId, SplineId};
+use crate::{BendId, BendSet, Ground, SplineId, Warning};
 
 /// A scene file and the files that it names, read and checked.
 #[derive(Debug, Default)]
 pub struct Scene {
     set: BendSet,
     materials: Vec<Material>,
-    sources: HashMap<MeshId, Source>,
-    entries: HashMap<BendId, Entry>,
     splines: Vec<(String, SplineId)>,
+    objects: Vec<Object>,
+    /// The index in `objects` of each bend of the set.
+    owners: HashMap<BendId, usize>,
+    ground: Option<NamedGround>,
+    has_unique_names: bool,
+    size: Size,
     /// Canonical paths.
     inputs: Vec<PathBuf>,
     notes: Vec<String>,
 }
 
-/// What [`Scene::bake_to`] wrote.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Written {
-    /// The vertices of each bend, in order.
-    pub bends: Vec<Baked>,
-    /// What the output's format has no place for.
-    pub notes: Vec<String>,
-}
-
-/// Where in the file a bend comes from.
 #[derive(Debug)]
-struct Entry {
+struct NamedGround {
     name: String,
-    index: usize,
-}
-
-/// What a mesh's file had that the set does not keep.
-#[derive(Debug)]
-struct Source {
-    parts: Vec<SourcePart>,
-    copyright: Option<String>,
+    surface: Ground,
+    labels: Arc<Labels>,
+    is_carved: bool,
 }
 
 impl Scene {
@@ -61,17 +55,26 @@ impl Scene {
     pub fn read(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
         let (path, mut loader) = (path.as_ref(), Loader::new(options));
         let bytes = loader.read(path)?;
-        parse::parse(&text::decode(&bytes))
-            .and_then(|keys| build::build(keys, path.parent().unwrap_or(path), loader))
+        Document::parse(&text::decode(&bytes))
+            .and_then(|document| build::build(&document, path.parent().unwrap_or(path), loader))
             .map_err(|error| error.in_file(path))
     }
 
     /// Reads the text of a scene file, whose paths are relative to `folder`.
     pub fn parse(text: &str, folder: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
-        build::build(parse::parse(text)?, folder.as_ref(), Loader::new(options))
+        Self::from_document(&Document::parse(text)?, folder, options)
     }
 
-    /// The meshes, splines and bends. The bends are in the file's order.
+    /// Builds what a document describes, whose paths are relative to `folder`.
+    pub fn from_document(
+        document: &Document,
+        folder: impl AsRef<Path>,
+        options: ReadOptions,
+    ) -> Result<Self> {
+        build::build(document, folder.as_ref(), Loader::new(options))
+    }
+
+    /// The meshes, splines and bends, at the finest level of detail. The bends are in the file's order.
     pub fn set(&self) -> &BendSet {
         &self.set
     }
@@ -87,15 +90,30 @@ impl Scene {
         self.splines.iter().map(|(name, id)| (name.as_str(), *id))
     }
 
-    /// A bend's name, which defaults to its mesh's. `None` for a bend of another scene.
-    pub fn bend_name(&self, bend: BendId) -> Option<&str> {
-        self.entries.get(&bend).map(|entry| entry.name.as_str())
+    /// What the bends become in the output, in order.
+    pub fn objects(&self) -> &[Object] {
+        &self.objects
     }
 
-    /// The index in the file's `bends` that a bend comes from. Paths, variants, caps and chunks make
+    /// What will look wrong in one of its objects. Fails for an object of another scene.
+    pub fn warnings(&self, object: &Object) -> Result<Vec<Warning>> {
+        Ok(object.warnings(self.set.spline(object.spline)?))
+    }
+
+    /// The ground, with whatever the bends carve into it.
+    pub fn ground(&self) -> Option<&Ground> {
+        self.ground.as_ref().map(|ground| &ground.surface)
+    }
+
+    /// The name of the object that a bend is part of. `None` for a bend of another scene.
+    pub fn bend_name(&self, bend: BendId) -> Option<&str> {
+        self.owners.get(&bend).map(|&object| self.objects[object].name.as_str())
+    }
+
+    /// The index in the file's `bends` that a bend comes from. Paths, variants, caps, chunks and slicing make
     /// several bends of one. `None` for a bend of another scene.
     pub fn bend_index(&self, bend: BendId) -> Option<usize> {
-        self.entries.get(&bend).map(|entry| entry.index)
+        self.owners.get(&bend).map(|&object| self.objects[object].bend_index)
     }
 
     /// The materials that the meshes' [`Primitive::material`](crate::Primitive::material) count in.
@@ -113,36 +131,18 @@ impl Scene {
         self.inputs.extend(files.into_iter().filter_map(|file| file.as_ref().canonicalize().ok()));
     }
 
-    /// What the files had that was left out, such as skins, or a texture that is missing.
+    /// What the files had that was left out, such as skins or a missing texture, and advice on keys that will look wrong.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }
 
-    /// Bends everything and writes it as `.glb` or `.obj`, with one node or object for each bend.
-    /// The file is replaced whole or left as it was, and is never an input.
-    pub fn bake_to(&self, path: impl AsRef<Path>, baker: &mut Baker) -> Result<Written> {
-        let (bends, notes) = self.export()?.write(path.as_ref(), || Ok(baker.bake_set(&self.set)?))?;
-        Ok(Written { bends, notes })
-    }
-
-    /// Writes a scene file that has just the splines, each as nodes that can be edited.
+    /// Writes a scene file of the latest version that has just the splines, each as nodes that can be edited.
     pub fn write_splines(&self, path: impl AsRef<Path>) -> Result<()> {
-        let splines = self.splines().map(|(name, id)| Ok((name, self.set.spline(id)?)));
-        let splines = splines.collect::<Result<Vec<_>>>()?;
-        super::replace_file(path, &self.inputs, |out| export::write(out, &splines))
-    }
-
-    fn export(&self) -> Result<Export<'_>> {
-        let object = |bend| {
-            let Source { parts, copyright } = &self.sources[&self.set.mesh_of(bend)?];
-            Ok(Object {
-                name: self.bend_name(bend).unwrap_or_default(),
-                copies: self.set.copy_count(bend)?,
-                parts,
-                copyright: copyright.as_deref(),
-            })
-        };
-        let objects = self.set.bends().map(object).collect::<Result<_>>()?;
-        Ok(Export { objects, materials: &self.materials, inputs: &self.inputs })
+        let (mut document, mut names) = (Document::default(), UniqueNames::default());
+        for (name, id) in self.splines() {
+            document.splines.insert(names.claim(name.into(), ' '), SplineKeys::from(self.set.spline(id)?));
+        }
+        let text = document.to_text()?;
+        super::replace_file(path, &self.inputs, |out| out.write_all(text.as_bytes()))
     }
 }

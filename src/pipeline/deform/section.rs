@@ -113,6 +113,21 @@ fn splat_each<S: Simd, const N: usize>(simd: S, values: &[f32; N]) -> [f32x8<S>;
     lanes
 }
 
+/// The axes of `SectionTransform::shading_rotation`, given the frame's, and the miter in the world and in the frame.
+#[inline(always)]
+fn axes_of_leg<S: Simd>(
+    [tangent, up, side]: [Vec3x8<S>; 3],
+    miter: Vec3x8<S>,
+    [y, z]: [f32x8<S>; 2],
+) -> [Vec3x8<S>; 3] {
+    let widening = y.mul_add(y, z.mul_add(z, 1.0));
+    let cos = splat(y.simd, 1.0) / widening;
+    // The sine, over the miter's length.
+    let sin = (widening + 1.0).sqrt() * cos;
+    let turned = miter.mul_add(cos, tangent * sin);
+    [miter.mul_add(sin, tangent * cos), turned.mul_add(-y, up), turned.mul_add(-z, side)]
+}
+
 /// Eight cross-sections: samples, with all that does not depend on the vertex worked out.
 #[derive(Clone, Copy)]
 pub(super) struct Sections<S: Simd> {
@@ -120,7 +135,7 @@ pub(super) struct Sections<S: Simd> {
     /// Where a unit of the source's Y, and of its Z, goes.
     up: Vec3x8<S>,
     side: Vec3x8<S>,
-    /// The frame: tangent, up and side.
+    /// The frame that shades: tangent, up and side.
     axes: [Vec3x8<S>; 3],
     /// Width, height and their product, for shading. They are 1 where vectors are only rotated.
     scale: Vec3x8<S>,
@@ -136,11 +151,12 @@ impl<S: Simd> Sections<S> {
     pub fn new(samples: SampleLanes<S>) -> Self {
         let SampleLanes { center, stretch, rotation, scale: [width, height], taper, spin, shear } = samples;
         let (zero, one) = (splat(stretch.simd, 0.0), splat(stretch.simd, 1.0));
-        let axes = rotation.axes();
+        let mut axes = rotation.axes();
         let (mut up, mut side, mut climb) = (axes[1], axes[2], None);
         if let Some([miter_y, miter_z, rise]) = shear {
             let miter = up.mul_add(miter_y, side * miter_z);
             (up, side, climb) = (miter.mul_add(miter_y, up), miter.mul_add(miter_z, side), Some(rise));
+            axes = axes_of_leg(axes, miter, [miter_y, miter_z]);
         }
         let only_rotates = stretch.simd_eq(0.0);
         let scale = [only_rotates.select(one, width), only_rotates.select(one, height)];

@@ -43,12 +43,15 @@ pub(super) fn fit_stale_curves(splines: &[&Spline], tables: &mut [Box<Table>]) -
                 cut_chords(&Bezier::leaving(nodes, &options, index), curve);
                 continue;
             }
-            let [before, from, to, after] = around;
+            let ([before, from, to, after], lane) = (around, queue.curves.len() % LANES);
             queue.nodes.set(
-                queue.curves.len() % LANES,
+                lane,
                 [&nodes[before], &nodes[from], &nodes[to], &nodes[after]],
                 options.smoothing,
             );
+            if options.handle_limit.is_some() {
+                queue.nodes.set_limited_handles(lane, spline, [from, to]);
+            }
             queue.curves.push((CurveIndex { spline: number, curve: index }, curve));
             if queue.curves.is_full() {
                 queue.flush();

@@ -4,7 +4,7 @@ use fearless_simd::{f64x8, mask64x8, prelude::*};
 use glam::DVec3;
 
 use crate::simd::{DVec3x8, LANES};
-use crate::spline::{Bezier, MIN_BISECTOR, Node, ParameterRange};
+use crate::spline::{Bezier, MIN_BISECTOR, Node, ParameterRange, Spline, handles};
 
 /// A vector in each lane: all the X, all the Y, all the Z.
 type Vectors = [[f64; LANES]; 3];
@@ -64,6 +64,15 @@ impl CurveNodes {
         self.smoothing[lane] = smoothing;
         self.set_leg(lane, 0, from.stated_handles().map(|[_, handle_out]| handle_out));
         self.set_leg(lane, 1, to.stated_handles().map(|[handle_in, _]| -handle_in));
+    }
+
+    /// States a lane's handles as the spline has them, since the lanes know of no limit.
+    #[cold]
+    pub fn set_limited_handles(&mut self, lane: usize, spline: &Spline, ends: [usize; 2]) {
+        let [[_, handle_out], [handle_in, _]] =
+            ends.map(|node| handles(spline.nodes(), &spline.options(), node));
+        self.set_leg(lane, 0, Some(handle_out));
+        self.set_leg(lane, 1, Some(-handle_in));
     }
 
     #[inline(always)]

@@ -76,7 +76,7 @@ fn keep_tables<'a>(splines: impl Iterator<Item = &'a Spline>) {
         }
         measure(&batch, &mut tables);
         for (spline, mut table) in batch.into_iter().zip(tables) {
-            table.edits.reset(spline.nodes().len());
+            table.mark_fresh(spline.nodes().len());
             spline.keep_table(|| table);
         }
     }
@@ -90,7 +90,7 @@ impl Spline {
             let mut tables = [self.take_stale_table()];
             measure(&[self], &mut tables);
             let [mut table] = tables;
-            table.edits.reset(self.nodes().len());
+            table.mark_fresh(self.nodes().len());
             table
         })
     }

@@ -42,9 +42,9 @@ impl Request<'_> {
     pub fn plain_sample(&self, fraction: f64) -> Sample {
         let Self { bend, placement, .. } = *self;
         let distance = placement.distance(fraction);
-        let section = match bend.bend.rigid {
+        let section = match bend.bend.is_rigid() {
             true => SectionTransform::new(bend.spline.pose(distance, Side::After), placement.stretch),
-            false => bend.bent_section(placement, distance, placement.side(fraction)),
+            false => bend.ring_section(placement, fraction),
         };
         Sample::new(&section, bend.origin)
     }

@@ -23,7 +23,7 @@ const MIN_CHORD: f64 = 1e-4;
 /// Writes the samples of the copies that are rigid, but for their `distance`. Each copy's first sample holds
 /// the spline's pose at its middle.
 pub(super) fn write_rigid_samples(bends: &[MeasuredBend], copies: &[PlacedCopy], samples: &mut [Sample]) {
-    let (mut rigid, mut hint) = (copies.iter().filter(|copy| bends[copy.bend].bend.rigid).peekable(), 0);
+    let (mut rigid, mut hint) = (copies.iter().filter(|copy| bends[copy.bend].bend.is_rigid()).peekable(), 0);
     while rigid.peek().is_some() {
         let few: ArrayVec<&PlacedCopy, { LANES / 2 }> = rigid.by_ref().take(LANES / 2).collect();
         let ends = few
@@ -70,7 +70,8 @@ fn centers<'a>(
 fn rigid_copy(bend: &MeasuredBend, copy: &PlacedCopy, ends: [DVec3; 2], middle: &Sample) -> RigidCopy {
     let frame = Quat::from_array(middle.rotation).as_dquat().normalize();
     // Nor is the shortest rotation steady enough in f32 if the chord runs against the tangent.
-    if (ends[1] - ends[0]).dot(frame * DVec3::X) > MIN_CHORD * bend.spline.table.largest_size {
+    let is_steady = (ends[1] - ends[0]).dot(frame * DVec3::X) > MIN_CHORD * bend.spline.table.largest_size;
+    if is_steady && !bend.bend.is_placed() {
         bend.rigid_copy_between(&copy.placement, ends, frame, [Vec2::from(middle.scale).as_dvec2(); 2])
     } else {
         bend.rigid_copy(&copy.placement)

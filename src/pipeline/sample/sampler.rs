@@ -65,7 +65,7 @@ pub(super) struct BendSampler<'a> {
 impl<'a> BendSampler<'a> {
     #[inline(always)]
     pub fn new(&MeasuredBend { spline, bend, origin, .. }: &MeasuredBend<'a>) -> Self {
-        let (faces_up, is_upright) = (spline.options.frame == Frame::Up, bend.upright && !bend.rigid);
+        let (faces_up, is_upright) = (spline.options.frame == Frame::Up, bend.upright && !bend.is_rigid());
         let (twist_rate, has_options) =
             (spline.options.twist / spline.length(), faces_up | is_upright | spline.options.ease);
         Self { spline, origin, twist_rate, faces_up, is_upright, has_options }

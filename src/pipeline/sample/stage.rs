@@ -29,7 +29,7 @@ pub(crate) fn sample<'a>(
         let bend = &bends[copy.bend];
         request(bend, copy, bend.mesh.index().sampled_fractions(), 0..copy.samples.len(), copy.samples.start)
     });
-    let poses = requests.clone().map(|request| match request.bend.bend.rigid {
+    let poses = requests.clone().map(|request| match request.bend.bend.is_rigid() {
         true => Request { padded_fractions: &[0.5; LANES], ..request },
         false => request.without_rigid_overhang(),
     });
@@ -40,7 +40,7 @@ pub(crate) fn sample<'a>(
     }
 
     let (bend, copy) = (&bends[copies[last].bend], &mut copies[last]);
-    if let Some(cells) = bend.mesh.index().cells.as_ref().filter(|_| !bend.bend.rigid) {
+    if let Some(cells) = bend.mesh.index().cells.as_ref().filter(|_| !bend.bend.is_rigid()) {
         copy.samples.end = sample_rough_cells(bend, copy, cells, room);
     }
     &room[..copy.samples.end]
@@ -92,7 +92,7 @@ fn needs_finishing(MeasuredBend { bend, mesh, wants_distances, .. }: &MeasuredBe
 fn finish(request: &Request, samples: &mut [Sample]) {
     let Request { bend, placement, first_sample, .. } = *request;
     let samples = &mut samples[first_sample..];
-    if bend.bend.upright && !bend.bend.rigid {
+    if bend.bend.upright && !bend.bend.is_rigid() {
         let least_stretch = MIN_LEVEL_IN_F32 * placement.stretch as f32;
         for (sample, &fraction) in samples.iter_mut().zip(request.fractions()) {
             if sample.stretch <= least_stretch {

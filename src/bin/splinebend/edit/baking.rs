@@ -18,7 +18,8 @@ impl Baking {
             (document.text().to_owned(), document.path().to_owned(), document.options());
         Self(std::thread::spawn(move || {
             let written = parse(&text, &path, options)?.bake_to(&output, &mut Baker::new(Backend::Auto)?)?;
-            let vertices = written.bends.iter().map(|baked| baked.positions.len()).sum();
+            let vertices =
+                written.objects.iter().chain(&written.ground).map(|summary| summary.vertices as usize).sum();
             let summary = format!("wrote {}: {}", output.display(), counted(vertices, "vertex", "vertices"));
             Ok(written.notes.iter().fold(summary, |summary, note| format!("{summary}; {note}")))
         }))

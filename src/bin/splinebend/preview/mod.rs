@@ -15,18 +15,25 @@ pub use camera::FIELD_OF_VIEW;
 pub use extent::Extent;
 use glam::DVec3;
 pub use renderer::{Canvas, Renderer};
-use splinebend::BendSet;
 use splinebend::io::Scene;
 use splinebend::wgpu_30::wgpu;
+use splinebend::{Bend, BendSet, Node, Spline};
 
 /// Degrees of yaw and pitch from which a scene is first seen.
 pub const FIRST_ANGLES: [f64; 2] = [20.0, 25.0];
 
-/// A scene's bends, all relative to one point near them, and that point. A scene far from the
+/// A scene's bends and its ground, all relative to one point near them, and that point. A scene far from the
 /// world's origin is then drawn precisely, and with one transform.
 pub fn with_one_origin(scene: Scene) -> splinebend::Result<(BendSet, DVec3)> {
     let first_spline = scene.splines().next().map(|(_, id)| id);
+    let ground = scene.ground().map(|ground| ground.mesh().clone());
     let mut set = scene.into_set();
+    if let Some(mesh) = ground {
+        // A straight bend along its own X leaves it as it is.
+        let axis = set.add_spline(Spline::new(mesh.span().map(|x| Node::new([x, 0.0, 0.0])))?);
+        let mesh = set.add_mesh(mesh);
+        set.add_bend(mesh, axis, Bend::default())?;
+    }
     let bends = Vec::from_iter(set.bends());
     let origin = match bends.first().map(|&bend| set.spline_of(bend)).transpose()?.or(first_spline) {
         Some(spline) => set.spline(spline)?.nodes()[0].position,

@@ -15,9 +15,9 @@ use std::path::{Path, PathBuf};
 use file::{Contents, Watch};
 pub use history::Direction;
 use history::{History, Snapshot};
-pub use keys::{BendSettings, FillName};
 use splinebend::Spline;
 use splinebend::io::ReadOptions;
+use splinebend::io::document::BendKeys;
 pub use stage::{Stage, StagedWarning, parse};
 
 use crate::Result;
@@ -41,7 +41,7 @@ pub enum Trouble {
 /// What an edit that is not yet committed has replaced.
 enum Replaced {
     Spline(usize, Box<Spline>, Selection),
-    Bend(usize, BendSettings),
+    Bend(usize, Box<BendKeys>),
 }
 
 /// Counts that rise when the stage is built again, and when it changes at all.
@@ -64,7 +64,7 @@ pub struct Document {
     revision: Revision,
     replaced: Option<Replaced>,
     /// The last settings of each edited bend, with the keys that they rule out.
-    tried: HashMap<usize, BendSettings>,
+    tried: HashMap<usize, BendKeys>,
     history: History,
 }
 
@@ -130,7 +130,7 @@ impl Document {
         let staged = self.stage.splines.get(index).ok_or("the scene has no spline; add one to its file")?;
         if !staged.is_editable {
             return Err(
-                "this spline comes from a file of paths; `splinebend import` makes nodes of it".into()
+                "this spline comes from another, or from a file of paths; `splinebend import` makes nodes of a file".into()
             );
         }
         let spline = self.stage.set.spline_mut(staged.id)?;
@@ -140,15 +140,15 @@ impl Document {
     }
 
     /// Likewise for a bend of the file.
-    pub fn edit_bend(&mut self, index: usize, settings: BendSettings) -> Result<()> {
+    pub fn edit_bend(&mut self, index: usize, wanted: BendKeys) -> Result<()> {
         if !matches!(self.replaced, Some(Replaced::Bend(editing, _)) if editing == index) {
             self.commit()?;
         }
-        let shown = self.stage.bends[index].settings;
-        let settings = self.tried.get(&index).map_or(settings, |&tried| settings.recalling(shown, tried));
-        self.stage.set_settings(index, settings.consistent())?;
-        self.tried.insert(index, settings);
-        self.replaced.get_or_insert(Replaced::Bend(index, shown));
+        let shown = self.stage.bends[index].keys.clone();
+        let wanted = keys::recalling(wanted, &shown, self.tried.get(&index).unwrap_or(&shown));
+        self.stage.set_keys(index, keys::consistent(wanted.clone(), &shown))?;
+        self.tried.insert(index, wanted);
+        self.replaced.get_or_insert(Replaced::Bend(index, shown.into()));
         self.revision.changes += 1;
         Ok(())
     }
@@ -164,7 +164,7 @@ impl Document {
                 (keys::write_spline(&mut text, &staged.name, old, new), *selection)
             }
             Replaced::Bend(index, old) => {
-                (keys::write_bend(&mut text, *index, *old, self.stage.bends[*index].settings), self.selection)
+                (keys::write_bend(&mut text, *index, old, &self.stage.bends[*index].keys), self.selection)
             }
         };
         if written.is_ok() && text == self.text {
@@ -188,7 +188,7 @@ impl Document {
             Some(Replaced::Spline(index, old, _)) => {
                 *self.stage.set.spline_mut(self.stage.splines[index].id)? = *old;
             }
-            Some(Replaced::Bend(index, old)) => self.stage.set_settings(index, old)?,
+            Some(Replaced::Bend(index, old)) => self.stage.set_keys(index, *old)?,
         }
         self.revision.changes += 1;
         Ok(())

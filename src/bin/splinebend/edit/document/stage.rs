@@ -4,12 +4,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use glam::DVec3;
-use serde::Deserialize;
-use splinebend::io::{Material, ReadOptions, Scene};
-use splinebend::{BendId, BendSet, Spline, SplineId, Warning};
+use splinebend::io::document::{BendKeys, FillKey};
+use splinebend::io::{Document, Material, ReadOptions, Scene};
+use splinebend::{Bend, BendId, BendSet, Spline, SplineId, Warning};
 
-use super::json;
-use super::keys::BendSettings;
 use crate::Result;
 use crate::preview::{Extent, with_one_origin};
 
@@ -31,8 +29,11 @@ pub struct Stage {
 
 pub struct StagedSpline {
     pub name: String,
+    /// The spline whose nodes are shown and edited.
     pub id: SplineId,
-    /// Whether its nodes are in the scene file, rather than in a file of paths.
+    /// The spline that bends follow: that one after its steps, such as `drape`.
+    pub result: SplineId,
+    /// Whether its nodes are in the scene file, rather than in a file of paths or another spline.
     pub is_editable: bool,
 }
 
@@ -45,25 +46,11 @@ impl StagedSpline {
     }
 }
 
-#[derive(Deserialize)]
 pub struct StagedBend {
-    name: Option<String>,
-    mesh: String,
-    #[serde(flatten)]
-    pub settings: BendSettings,
-    /// What it became: one for each of its paths, meshes and chunks.
-    #[serde(skip)]
+    pub keys: BendKeys,
+    /// What it became: one for each of its paths, meshes, chunks and runs of slices.
     pub parts: Vec<BendId>,
-    #[serde(skip)]
     built_vertices: u64,
-    /// The key of its spline.
-    pub spline: String,
-}
-
-impl StagedBend {
-    pub fn name(&self) -> &str {
-        self.name.as_ref().unwrap_or(&self.mesh)
-    }
 }
 
 pub struct StagedWarning {
@@ -73,20 +60,6 @@ pub struct StagedWarning {
     pub warning: Warning,
 }
 
-/// What the library's scene does not say about its file.
-#[derive(Deserialize)]
-struct Outline {
-    #[serde(default)]
-    splines: HashMap<String, SplineOutline>,
-    #[serde(default)]
-    bends: Vec<StagedBend>,
-}
-
-#[derive(Deserialize)]
-struct SplineOutline {
-    file: Option<PathBuf>,
-}
-
 /// `path` is where the text is saved.
 pub fn parse(text: &str, path: &Path, options: ReadOptions) -> splinebend::io::Result<Scene> {
     Scene::parse(text, path.parent().unwrap_or(path), options)
@@ -94,29 +67,45 @@ pub fn parse(text: &str, path: &Path, options: ReadOptions) -> splinebend::io::R
 
 impl Stage {
     pub fn build(text: &str, path: &Path, options: ReadOptions) -> Result<Self> {
-        let scene = parse(text, path, options)?;
-        let Outline { splines: outlines, mut bends } = json::read(text)?;
-
+        let document = Document::parse(text)?;
+        let scene = Scene::from_document(&document, path.parent().unwrap_or(path), options)?;
         let mut uses_of_name = HashMap::<_, usize>::new();
         scene.splines().for_each(|(name, _)| *uses_of_name.entry(name).or_default() += 1);
-        let splines = Vec::from_iter(scene.splines().map(|(name, id)| {
-            let has_nodes = outlines.get(name).is_some_and(|outline| outline.file.is_none());
-            StagedSpline { name: name.into(), id, is_editable: has_nodes && uses_of_name[name] == 1 }
+        let mut splines = Vec::from_iter(scene.splines().map(|(name, id)| {
+            let has_nodes = document.splines.get(name).is_some_and(|keys| keys.nodes.is_some());
+            StagedSpline {
+                name: name.into(),
+                id,
+                result: id,
+                is_editable: has_nodes && uses_of_name[name] == 1,
+            }
         }));
 
         let spline_indices: HashMap<_, _> = splines.iter().map(|spline| spline.id).zip(0..).collect();
-        let mut warnings = Vec::new();
-        for (part, bend) in scene.set().bends().filter_map(|part| Some((part, scene.bend_index(part)?))) {
-            bends[bend].parts.push(part);
-            bends[bend].built_vertices += scene.set().vertex_count(part)?;
-            let spline = spline_indices[&scene.set().spline_of(part)?];
-            let found = scene.set().warnings(part)?.into_iter();
-            warnings.extend(found.map(|warning| StagedWarning { bend, spline, warning }));
+        let staged =
+            |keys: &BendKeys| StagedBend { keys: keys.clone(), parts: Vec::new(), built_vertices: 0 };
+        let (mut bends, mut warnings) = (Vec::from_iter(document.bends.iter().map(staged)), Vec::new());
+        for object in scene.objects() {
+            let (bend, spline) = (object.bend_index, spline_indices[&object.spline]);
+            for &part in &object.bends {
+                bends[bend].parts.push(part);
+                bends[bend].built_vertices += scene.set().vertex_count(part)?;
+            }
+            warnings.extend(scene.warnings(object)?.into_iter().map(|warning| StagedWarning {
+                bend,
+                spline,
+                warning,
+            }));
         }
 
         let (materials, inputs) = (scene.materials().to_vec(), scene.inputs().to_vec());
         let notes = scene.notes().map(String::from).collect();
-        let (set, origin) = with_one_origin(scene)?;
+        let (mut set, origin) = with_one_origin(scene)?;
+        for spline in splines.iter_mut().filter(|spline| spline.is_editable) {
+            if let Some(stated) = before_its_steps(&document, &spline.name)? {
+                spline.id = set.add_spline(stated);
+            }
+        }
         Ok(Self { set, origin, splines, bends, warnings, materials, notes, inputs })
     }
 
@@ -135,26 +124,46 @@ impl Stage {
         Extent::of(&self.set, nodes.map(|node| (DVec3::from(node.position) - self.origin).as_vec3()))
     }
 
-    /// Changes all the parts of a bend, or none.
-    pub fn set_settings(&mut self, index: usize, settings: BendSettings) -> Result<()> {
-        let (bend, set) = (&mut self.bends[index], &mut self.set);
-        let mut apply = |settings: BendSettings| {
-            bend.parts.iter().try_fold(0_u64, |vertices, &part| {
-                set.set_bend(part, settings.applied_to(*set.bend(part)?))?;
+    /// Changes all the parts of a bend, or none. One whose parts are single copies follows when the edit is committed.
+    pub fn set_keys(&mut self, index: usize, keys: BendKeys) -> Result<()> {
+        let (bend, set, wanted) = (&mut self.bends[index], &mut self.set, keys.bend()?);
+        let is_plain = |keys: &BendKeys| {
+            let is_filled =
+                keys.place.is_none() && keys.between.is_empty() && keys.fill != Some(FillKey::Trim);
+            is_filled && keys.measure.is_none() && keys.corner.is_none()
+        };
+        let parts = if is_plain(&keys) && is_plain(&bend.keys) { bend.parts.as_slice() } else { &[] };
+        let mut apply = |Bend { fill, start, end, per_curve, .. }| {
+            parts.iter().try_fold(0_u64, |vertices, &part| {
+                let mut changed = *set.bend(part)?;
+                (changed.fill, changed.start, changed.end, changed.per_curve) = (fill, start, end, per_curve);
+                set.set_bend(part, changed)?;
                 set.vertex_count(part).map(|more| vertices.saturating_add(more))
             })
         };
-        let refusal = match apply(settings) {
+        let refusal = match apply(wanted) {
             Err(error) => error.into(),
             Ok(vertices) if vertices > MAX_VERTICES.max(bend.built_vertices) => {
                 format!("that would make {vertices} vertices; if you mean it, set it in the file").into()
             }
             Ok(_) => {
-                bend.settings = settings;
+                bend.keys = keys;
                 return Ok(());
             }
         };
-        apply(bend.settings)?;
+        apply(bend.keys.bend()?)?;
         Err(refusal)
     }
+}
+
+/// A spline of nodes as the file states it, if it has steps that make another of that.
+fn before_its_steps(document: &Document, name: &str) -> Result<Option<Spline>> {
+    let (keys, mut alone) = (document.splines[name].without_steps(), Document::default());
+    if keys == document.splines[name] {
+        return Ok(None);
+    }
+    alone.version = document.version;
+    alone.splines.insert(name.into(), keys);
+    let scene = Scene::from_document(&alone, "", ReadOptions::default())?;
+    Ok(scene.splines().map(|(_, id)| scene.set().spline(id).cloned()).next().transpose()?)
 }

@@ -2,12 +2,13 @@
 
 use eframe::egui::{CollapsingHeader, ComboBox, Label, RichText, Sense, Ui};
 use splinebend::Frame;
+use splinebend::io::document::{BendKeys, FillKey};
 
 use super::Editor;
 use super::commands::Command;
 use super::fields::{degrees, grid, number, numbers, optional, row};
 use crate::Result;
-use crate::edit::document::{BendSettings, FillName, Selection, StagedWarning};
+use crate::edit::document::{Selection, StagedWarning};
 
 /// A noisy path can have thousands.
 pub const WARNINGS_SHOWN: usize = 50;
@@ -50,7 +51,7 @@ impl Editor {
         ui.weak(format!("{} nodes, {} long", spline.nodes().len(), spline.length() as f32));
         if !stage.splines[index].is_editable {
             ui.label(
-                "It follows its file of paths. To edit it here, make nodes of it with `splinebend import`.",
+                "It follows another spline, or its file of paths. To edit a file's here, make nodes of it with `splinebend import`.",
             );
             return Ok(());
         }
@@ -112,19 +113,18 @@ impl Editor {
     /// Those along the selected spline.
     fn show_bends(&mut self, ui: &mut Ui) -> Result<()> {
         let (stage, selected) = (self.document.stage(), self.document.selection.spline);
-        let (Some(spline), Some(staged)) = (stage.spline(selected), stage.splines.get(selected)) else {
-            return Ok(());
-        };
+        let Some(staged) = stage.splines.get(selected) else { return Ok(()) };
+        let spline = stage.set.spline(staged.result)?;
         ui.separator();
         ui.heading("Bends");
         let mut edit = None;
-        let along = stage.bends.iter().enumerate().filter(|(_, bend)| staged.comes_from(&bend.spline));
+        let along = stage.bends.iter().enumerate().filter(|(_, bend)| staged.comes_from(&bend.keys.spline));
         for (place, (index, bend)) in along.enumerate() {
-            let mut settings = bend.settings;
-            CollapsingHeader::new(bend.name()).id_salt(index).default_open(place < 2).show(ui, |ui| {
+            let mut settings = bend.keys.clone();
+            CollapsingHeader::new(bend.keys.name()).id_salt(index).default_open(place < 2).show(ui, |ui| {
                 grid(ui, "bend", |ui| bend_rows(ui, &mut settings, spline.length(), self.distance_step()));
             });
-            if settings != bend.settings {
+            if settings != bend.keys {
                 edit = Some((index, settings));
             }
         }
@@ -139,9 +139,11 @@ impl Editor {
             ui.heading("Warnings");
         }
         for StagedWarning { bend, spline, warning } in stage.warnings.iter().take(WARNINGS_SHOWN) {
-            let text = RichText::new(format!("{}: {warning}", stage.bends[*bend].name()));
+            let text = RichText::new(format!("{}: {warning}", stage.bends[*bend].keys.name()));
             let label = Label::new(text.color(ui.visuals().warn_fg_color)).sense(Sense::click());
-            if let (true, Some(spline)) = (ui.add(label).clicked(), stage.spline(*spline)) {
+            if let (true, Some(spline)) =
+                (ui.add(label).clicked(), stage.set.spline(stage.splines[*spline].result).ok())
+            {
                 self.viewport.orbit.target =
                     spline.station_at(warning.start.midpoint(warning.end))?.position.into();
             }
@@ -154,28 +156,31 @@ impl Editor {
     }
 }
 
-fn bend_rows(ui: &mut Ui, settings: &mut BendSettings, length: f64, step: f64) {
-    row(ui, "Fill", |ui| {
-        for fill in FillName::ALL {
-            if ui.selectable_label(settings.fill() == fill, fill.key()).clicked() {
-                settings.fill = Some(fill);
+fn bend_rows(ui: &mut Ui, settings: &mut BendKeys, length: f64, step: f64) {
+    let shown = settings.fill.unwrap_or(FillKey::Stretch);
+    if settings.place.is_none() {
+        row(ui, "Fill", |ui| {
+            for fill in [FillKey::Stretch, FillKey::Once, FillKey::Repeat, FillKey::Fit, FillKey::Trim] {
+                if ui.selectable_label(shown == fill, format!("{fill:?}").to_lowercase()).clicked() {
+                    settings.fill = Some(fill);
+                }
             }
-        }
-    });
-    match settings.fill() {
-        FillName::Fit => optional(ui, ["Count", "best fit"], &mut settings.count, 1.0, |ui, count| {
+        });
+    }
+    match shown {
+        FillKey::Fit => optional(ui, ["Count", "best fit"], &mut settings.count, 1.0, |ui, count| {
             ui.add(number(count, 0.1).range(0.0..=1e6).max_decimals(0));
             *count = count.round();
         }),
-        FillName::Repeat => row(ui, "Gap", |ui| {
+        FillKey::Repeat => row(ui, "Gap", |ui| {
             let mut gap = settings.gap.unwrap_or(0.0);
             if ui.add(number(&mut gap, step)).changed() {
                 settings.gap = Some(gap);
             }
         }),
-        FillName::Stretch | FillName::Once => {}
+        _ => {}
     }
-    let mut is_per_curve = settings.is_per_curve();
+    let mut is_per_curve = settings.per_curve == Some(true);
     row(ui, "Per curve", |ui| {
         if ui.checkbox(&mut is_per_curve, "").changed() {
             settings.per_curve = Some(is_per_curve);

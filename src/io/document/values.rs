@@ -5,6 +5,7 @@ use std::marker::PhantomData;
 
 use indexmap::IndexMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::{Serialize, Serializer};
 
 /// Items by name. Unlike a plain map, it does not let a second of one name replace the first.
 pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
@@ -36,7 +37,7 @@ pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 
 /// A whole number, also as `8.0`, which is how many programs write one.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Whole<T>(pub T);
+struct Whole<T>(T);
 
 impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
@@ -46,6 +47,21 @@ impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
             de::Error::custom(format!("{value} is out of place; use a whole number, such as 8"))
         })
     }
+}
+
+pub(super) fn whole<'de, D: Deserializer<'de>, T: TryFrom<u64>>(
+    deserializer: D,
+) -> Result<Option<T>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.map(|Whole(whole)| whole))
+}
+
+pub(super) fn wholes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Vec<usize>>, D::Error> {
+    let list: Option<Vec<Whole<usize>>> = Option::deserialize(deserializer)?;
+    Ok(list.map(|list| list.into_iter().map(|Whole(whole)| whole).collect()))
+}
+
+pub(super) fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
+    Whole::deserialize(deserializer).map(|Whole(whole)| whole)
 }
 
 fn as_whole(value: &serde_json::Value) -> Option<u64> {
@@ -102,6 +118,21 @@ pub(super) fn one_or_each<'de, D: Deserializer<'de>, const N: usize>(
     }
 
     deserializer.deserialize_any(OneOrEach)
+}
+
+pub(super) fn as_one_or_each<S: Serializer, const N: usize>(
+    values: &Option<[f64; N]>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match values {
+        Some(values) if *values == [values[0]; N] => values[0].serialize(serializer),
+        _ => values.as_ref().map(<[f64; N]>::as_slice).serialize(serializer),
+    }
+}
+
+/// Rounds to 14 digits, which drops the noise of conversions: 15° does not come back as 14.999….
+pub(super) fn tidy(value: f64) -> f64 {
+    format!("{value:.13e}").parse().unwrap_or(value) + 0.0
 }
 
 /// Lends its schema to the keys that [`one_or_each`] reads.

@@ -1,62 +1,90 @@
-//! Meshes that a scene describes itself, and so need no file.
+//! The keys of the meshes that a scene describes itself.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use serde_with::skip_serializing_none;
 
-use super::values::Whole;
-use crate::io::classic::{Classic, Images, Map, Slot};
-use crate::io::loader::Loader;
-use crate::io::model::Model;
+use super::values::{whole, wholes};
+use crate::error::check_distance;
 use crate::io::{Error, Result};
-use crate::{Profile, ProfilePoint};
+use crate::{MeshData, Profile, ProfilePoint};
 
-/// An outline, swept one unit along X.
-#[derive(Debug, Deserialize)]
+/// An outline, swept along X.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "an extrusion, such as {\"shape\": \"tube\"}")]
-pub(super) struct ExtrudeKeys {
+#[non_exhaustive]
+pub struct ExtrudeKeys {
     /// A built-in outline, in place of points.
-    shape: Option<ShapeKey>,
+    pub shape: Option<ShapeKey>,
     /// Of a tube. Default 0.5.
-    radius: Option<f32>,
+    pub radius: Option<f32>,
     /// Of a tube. Default 16.
-    #[cfg_attr(test, schemars(with = "Option<u32>"))]
-    sides: Option<Whole<u32>>,
+    #[serde(default, deserialize_with = "whole")]
+    pub sides: Option<u32>,
     /// Of a box or a ribbon. Default 1.
-    width: Option<f32>,
+    pub width: Option<f32>,
     /// Of a box. Default 1.
-    height: Option<f32>,
+    pub height: Option<f32>,
+    /// Its length along X. Default 1.
+    pub length: Option<f32>,
     /// An outline, as points of across (Z) and up (Y).
-    points: Option<Vec<[f32; 2]>>,
+    pub points: Option<Vec<[f32; 2]>>,
     /// With points: those that shading is smooth across, by number from 0. The rest make creases.
-    #[cfg_attr(test, schemars(with = "Option<Vec<usize>>"))]
-    smooth: Option<Vec<Whole<usize>>>,
+    #[serde(default, deserialize_with = "wholes")]
+    pub smooth: Option<Vec<usize>>,
     /// With points: joins the last to the first. Default true.
-    closed: Option<bool>,
-    /// Fills both ends. Default: whether the outline is closed.
-    end_faces: Option<bool>,
+    pub closed: Option<bool>,
+    /// Fills both ends. Default: whether the outline is closed, and the bend has ends.
+    pub end_faces: Option<bool>,
     /// Linear red, green and blue, from 0 to 1.
-    color: Option<[f32; 3]>,
+    pub color: Option<[f32; 3]>,
     /// An image for the base colour, relative to the scene file. U runs along, and V around.
-    texture: Option<PathBuf>,
+    pub texture: Option<PathBuf>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+/// A built-in outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(rename_all = "lowercase")]
-enum ShapeKey {
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum ShapeKey {
+    /// A smooth circle.
     Tube,
+    /// A rectangle.
     Box,
+    /// A flat strip that faces up.
     Ribbon,
 }
 
+/// A terrain from the greys of an image. It starts at the origin, and the image's rows follow each other along +Z.
+#[skip_serializing_none]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a height map, such as {\"file\": \"h.png\", \"size\": [100, 20, 100]}"
+)]
+#[non_exhaustive]
+pub struct HeightmapKeys {
+    /// The image, of 8 or 16 bits, relative to the scene file.
+    pub file: PathBuf,
+    /// Its extent along X, the height of white, and its extent along Z.
+    pub size: [f64; 3],
+    /// Linear red, green and blue, from 0 to 1.
+    pub color: Option<[f32; 3]>,
+    /// An image for the base colour, relative to the scene file. It covers the whole terrain.
+    pub texture: Option<PathBuf>,
+}
+
 impl ExtrudeKeys {
-    pub fn model(&self, name: &str, folder: &Path, loader: &mut Loader) -> Result<Model> {
-        let mut model = Model::default();
-        model.materials.extend(self.material(name, folder, loader)?.map(Into::into));
-        model.push(None, (!model.materials.is_empty()).then_some(0), self.profile()?.extrude()?)?;
-        Ok(model)
+    pub(in crate::io) fn mesh(&self) -> Result<MeshData> {
+        let (mut data, length) = (self.profile()?.extrude()?, self.length.unwrap_or(1.0));
+        check_distance("length", length.into())?;
+        data.positions.iter_mut().for_each(|[x, ..]| *x *= length);
+        Ok(data)
     }
 
     fn profile(&self) -> Result<Profile> {
@@ -64,7 +92,7 @@ impl ExtrudeKeys {
         let (width, height) = (self.width.unwrap_or(1.0), self.height.unwrap_or(1.0));
         let profile = match (self.shape, &self.points) {
             (Some(ShapeKey::Tube), None) => {
-                Profile::tube(self.radius.unwrap_or(0.5), self.sides.map_or(16, |Whole(sides)| sides))?
+                Profile::tube(self.radius.unwrap_or(0.5), self.sides.unwrap_or(16))?
             }
             (Some(ShapeKey::Box), None) => Profile::cuboid(width, height),
             (Some(ShapeKey::Ribbon), None) => Profile::ribbon(width),
@@ -99,37 +127,12 @@ impl ExtrudeKeys {
 
     fn outline(&self, points: &[[f32; 2]]) -> Result<Vec<ProfilePoint>> {
         let mut outline: Vec<ProfilePoint> = points.iter().copied().map(ProfilePoint::sharp).collect();
-        for &Whole(number) in self.smooth.iter().flatten() {
+        for &number in self.smooth.iter().flatten() {
             let missing = || {
                 Error::invalid(format!("smooth names point {number}; use a number below {}", points.len()))
             };
             outline.get_mut(number).ok_or_else(missing)?.smooth = true;
         }
         Ok(outline)
-    }
-
-    fn material(&self, name: &str, folder: &Path, loader: &mut Loader) -> Result<Option<Classic>> {
-        if self.color.is_none() && self.texture.is_none() {
-            return Ok(None);
-        }
-        let mut material = Classic::new(name.into());
-        material.color = self.color.unwrap_or([1.0; 3]);
-        if let Some(value) = material.color.iter().find(|value| !(0.0..=1.0).contains(*value)) {
-            return Err(Error::invalid(format!("color has {value}; use numbers from 0 to 1")));
-        }
-        if let Some(file) = &self.texture {
-            let path = folder.join(file);
-            let image = Images::new(&path).take(&file.to_string_lossy(), loader.read(&path)?, loader);
-            let map = |image| Map {
-                slot: Slot::Color,
-                image,
-                offset: [0.0; 2],
-                scale: [1.0; 2],
-                is_clamped: [false; 2],
-                uv_set: 0,
-            };
-            material.maps.extend(image.map(map));
-        }
-        Ok(Some(material))
     }
 }

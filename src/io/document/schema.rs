@@ -4,10 +4,10 @@
 
 use serde_json::Value;
 
-use super::keys::SceneKeys;
+use super::Document;
 
 fn schema() -> Value {
-    let mut schema = schemars::schema_for!(SceneKeys).to_value();
+    let mut schema = schemars::schema_for!(Document).to_value();
     schema["title"] = "splinebend scene".into();
     schema
 }

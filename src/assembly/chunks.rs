@@ -1,0 +1,73 @@
+//! Sharing an assembly's copies out among chunks.
+
+use super::piece::{Assembly, Piece};
+use crate::analysis::Chunker;
+use crate::error::{Result, check_distance};
+use crate::mesh::Mesh;
+
+/// A chunk that starts this near the end of a repeat starts with the next.
+const UV_SLACK: f64 = 1e-6;
+
+impl Assembly<'_> {
+    /// Numbers each mesh's copies off into chunks about `length` long, as [`Bend::chunks`](crate::Bend::chunks) does.
+    /// A [`DistanceUv`](crate::DistanceUv) restarts in each, by whole repeats, so that it stays precise.
+    ///
+    /// A copy that is longer than a chunk has its triangles shared out. With `cut` they are first cut at the borders,
+    /// which suits an assembly that is to be sliced: all its LODs then have the same borders.
+    pub fn chunked(&self, length: f64, cut: bool) -> Result<Self> {
+        check_distance("the chunk length", length)?;
+        self.check_vertices()?;
+        let mut pieces = Vec::new();
+        for tile in self.pieces.chunk_by(|a, b| a.tile == b.tile) {
+            let (mut chunker, mut runs) = (Chunker::new(length), Vec::new());
+            for piece in tile {
+                let placements = piece.measured(self.spline).placements();
+                let found = placements
+                    .runs(|copy| chunker.chunk_of([copy.from, copy.to].map(|end| end + piece.leg_start)))?;
+                runs.extend(
+                    found
+                        .into_iter()
+                        .map(|(bend, chunk)| Piece { chunk, ..piece.with(piece.mesh.clone(), bend) }),
+                );
+            }
+            let count = chunker.parts(&tile[0].mesh)?;
+            for runs in runs.chunk_by(|a, b| a.mesh.identity() == b.mesh.identity()) {
+                let meshes = parts(&runs[0].mesh, count, cut && !runs[0].bend.is_rigid())?;
+                for (run, (part, mesh)) in
+                    runs.iter().flat_map(|run| meshes.iter().enumerate().map(move |part| (run, part)))
+                {
+                    pieces
+                        .push(Piece { chunk: run.chunk * count + part, ..run.with(mesh.clone(), run.bend) });
+                }
+            }
+        }
+        pieces.sort_by_key(|piece| (piece.tile, piece.chunk));
+        for tile in pieces.chunk_by_mut(|a, b| a.tile == b.tile) {
+            for (number, chunk) in tile.chunk_by_mut(|a, b| a.chunk == b.chunk).enumerate() {
+                let repeats = self.repeats_before(&chunk[0]);
+                for piece in chunk {
+                    piece.chunk = number;
+                    piece.bend.uv.iter_mut().for_each(|uv| uv.skipped_repeats += repeats);
+                }
+            }
+        }
+        Ok(self.with_pieces(pieces))
+    }
+
+    /// The whole part of the distance UV where a piece starts.
+    fn repeats_before(&self, piece: &Piece) -> f64 {
+        let bend = piece.measured(self.spline);
+        let (Some(uv), Some(first)) = (piece.bend.uv, bend.placements().next()) else { return 0.0 };
+        let [scale, shift] = uv.scale_and_shift(|| bend.spline.length());
+        (first.unwrapped_distance(piece.mesh.index().bent_extent()[0].max(0.0)) * scale + shift + UV_SLACK)
+            .floor()
+    }
+}
+
+fn parts(mesh: &Mesh, count: usize, cut: bool) -> Result<Vec<Mesh>> {
+    Ok(match count {
+        1 => vec![mesh.clone()],
+        _ if cut => mesh.cut_for_parts(count)?.parted(count),
+        _ => mesh.parted(count),
+    })
+}

@@ -1,0 +1,12 @@
+//! A finished piece of level art as many plain bends, so that the frame need know nothing of modelling.
+
+mod chunks;
+mod corners;
+mod layout;
+mod piece;
+mod slices;
+mod stand;
+
+pub use layout::Arrangement;
+pub use piece::{Assembly, Piece};
+pub use stand::Stand;

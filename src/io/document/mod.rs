@@ -1,0 +1,44 @@
+//! A scene file as data. The reader, the schema, the command's flags and the editor all come from these types.
+//!
+//! ```
+//! use splinebend::io::document::{BendKeys, Document, FillKey};
+//! use splinebend::io::{ReadOptions, Scene};
+//!
+//! let mut document = Document::parse(r#"{
+//!     "version": 2,
+//!     "meshes": {"rail": {"extrude": {"shape": "tube"}}},
+//!     "splines": {"path": {"nodes": [{"position": [0, 0, 0]}, {"position": [4, 0, 0]}]}}
+//! }"#)?;
+//! let mut bend = BendKeys::new("rail", "path");
+//! bend.fill = Some(FillKey::Fit);
+//! document.bends.push(bend);
+//! assert_eq!(Scene::from_document(&document, ".", ReadOptions::default())?.objects().len(), 1);
+//! assert_eq!(Document::parse(&document.to_text()?)?, document);
+//! # Ok::<(), splinebend::io::Error>(())
+//! ```
+
+// To add a key, add a field and use it. Its doc comment becomes its description in the schema, and its flag's help;
+// see `schema.rs`.
+
+mod bend;
+mod mesh;
+mod parse;
+mod print;
+mod root;
+#[cfg(test)]
+mod schema;
+mod shapes;
+mod spline;
+mod values;
+
+pub use bend::{
+    BendKeys, CarveKeys, CornerKey, FillKey, MeasureKey, OrderKey, PlaceKey, ScatterKeys, StandKey,
+    UvAxisKey, UvKeys,
+};
+pub use mesh::{AxisKey, MeshKeys};
+pub(super) use root::Defaults;
+pub use root::Document;
+pub use shapes::{ExtrudeKeys, HeightmapKeys, ShapeKey};
+pub use spline::{CompatKey, DrapeKeys, FrameKey, NodeKeys, OffsetKeys, SplineKeys};
+
+pub use super::route::UpAxis;

@@ -1,0 +1,153 @@
+//! From a scene's mesh keys to its meshes and materials.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::Vec3;
+
+use crate::io::classic::{Classic, Images, Map, Slot};
+use crate::io::document::{ExtrudeKeys, MeshKeys};
+use crate::io::limits::{MESH_TRIANGLES, MESH_VERTICES};
+use crate::io::loader::Loader;
+use crate::io::model::{Labels, Model};
+use crate::io::{Error, Material, Result, heightmap, meshes};
+use crate::{Mesh, MeshData};
+
+pub(super) const MESH: [&str; 2] = ["mesh", "meshes"];
+
+pub(super) struct NamedMesh {
+    pub mesh: Mesh,
+    pub labels: Arc<Labels>,
+    /// Its extent along X, Y and Z.
+    pub size: Vec3,
+    pub is_extruded: bool,
+    /// For an extrusion that has end faces only by default, the same without them.
+    pub without_ends: Option<Mesh>,
+}
+
+pub(super) struct MeshReader<'a> {
+    folder: &'a Path,
+    loader: &'a mut Loader,
+    pub materials: Vec<Material>,
+    /// The files read so far, whose materials have moved to `materials`.
+    models: HashMap<PathBuf, Model>,
+    // Totals so far, for the limits.
+    vertices: usize,
+    triangles: usize,
+}
+
+impl<'a> MeshReader<'a> {
+    pub fn new(folder: &'a Path, loader: &'a mut Loader) -> Self {
+        Self { folder, loader, materials: Vec::new(), models: HashMap::new(), vertices: 0, triangles: 0 }
+    }
+
+    pub fn read(&mut self, name: &str, keys: &MeshKeys) -> Result<NamedMesh> {
+        let Model { data, labels, .. } = match (&keys.file, &keys.extrude, &keys.heightmap) {
+            (Some(file), None, None) => self.file(self.folder.join(file))?,
+            (None, Some(shape), None) => {
+                self.shape(name, shape.mesh()?, shape.color, shape.texture.as_deref())?
+            }
+            (None, None, Some(map)) => {
+                let data = heightmap::read(&self.folder.join(&map.file), map.size, self.loader)?;
+                self.shape(name, data, map.color, map.texture.as_deref())?
+            }
+            _ => {
+                return Err(Error::invalid(
+                    "a mesh takes either a \"file\" or \"extrude\" or \"heightmap\"; give one of them",
+                ));
+            }
+        };
+        self.vertices += data.positions.len();
+        self.triangles += data.indices.len() / 3;
+        MESH_VERTICES.check(self.vertices).and(MESH_TRIANGLES.check(self.triangles))?;
+        let mesh = Mesh::with_options(data, keys.options())?;
+        let corner = |pick: fn(Vec3, Vec3) -> Vec3| {
+            mesh.data().positions.iter().copied().map(Vec3::from).reduce(pick).unwrap_or_default()
+        };
+        Ok(NamedMesh {
+            labels: labels.into(),
+            size: corner(Vec3::max) - corner(Vec3::min),
+            is_extruded: keys.extrude.is_some(),
+            without_ends: without_ends(keys, &mesh)?,
+            mesh,
+        })
+    }
+
+    fn file(&mut self, path: PathBuf) -> Result<Model> {
+        if let Some(model) = self.models.get(&path) {
+            return Ok(model.clone());
+        }
+        let model = meshes::read(&path, self.loader)?;
+        let model = self.take_materials(model);
+        Ok(self.models.entry(path).or_insert(model).clone())
+    }
+
+    fn shape(
+        &mut self,
+        name: &str,
+        data: MeshData,
+        color: Option<[f32; 3]>,
+        texture: Option<&Path>,
+    ) -> Result<Model> {
+        let mut model = Model::default();
+        model.materials.extend(self.material(name, color, texture)?.map(Into::into));
+        model.push(None, (!model.materials.is_empty()).then_some(0), data)?;
+        Ok(self.take_materials(model))
+    }
+
+    fn material(
+        &mut self,
+        name: &str,
+        color: Option<[f32; 3]>,
+        texture: Option<&Path>,
+    ) -> Result<Option<Classic>> {
+        if color.is_none() && texture.is_none() {
+            return Ok(None);
+        }
+        let mut material = Classic::new(name.into());
+        material.color = color.unwrap_or([1.0; 3]);
+        if let Some(value) = material.color.iter().find(|value| !(0.0..=1.0).contains(*value)) {
+            return Err(Error::invalid(format!("color has {value}; use numbers from 0 to 1")));
+        }
+        if let Some(file) = texture {
+            let path = self.folder.join(file);
+            let image =
+                Images::new(&path).take(&file.to_string_lossy(), self.loader.read(&path)?, self.loader);
+            let map = |image| Map {
+                slot: Slot::Color,
+                image,
+                offset: [0.0; 2],
+                scale: [1.0; 2],
+                is_clamped: [false; 2],
+                uv_set: 0,
+            };
+            material.maps.extend(image.map(map));
+        }
+        Ok(Some(material))
+    }
+
+    fn take_materials(&mut self, mut model: Model) -> Model {
+        for material in model.data.primitives.iter_mut().filter_map(|primitive| primitive.material.as_mut()) {
+            *material += self.materials.len();
+        }
+        self.materials.append(&mut model.materials);
+        model
+    }
+}
+
+/// The ends meet each other round a loop only if the sweep runs along the spline, from one end of the span to the other.
+fn without_ends(keys: &MeshKeys, whole: &Mesh) -> Result<Option<Mesh>> {
+    let options = keys.options();
+    let runs_along = matches!(options.axis, crate::Axis::PlusX | crate::Axis::MinusX)
+        && options.rotate[1..] == [0.0; 2]
+        && keys.span.is_none();
+    let Some(shape) = keys.extrude.as_ref().filter(|shape| runs_along && shape.end_faces.is_none()) else {
+        return Ok(None);
+    };
+    let mut data = ExtrudeKeys { end_faces: Some(false), ..shape.clone() }.mesh()?.validated()?;
+    data.primitives[0].material = whole.data().primitives[0].material;
+    Ok((data.indices.len() < whole.data().indices.len())
+        .then(|| Mesh::with_options(data, options))
+        .transpose()?)
+}
