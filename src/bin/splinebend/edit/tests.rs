@@ -8,10 +8,11 @@ use splinebend::{Node, Spline, WarningKind};
 use tempfile::TempDir;
 
 use super::baking::Baking;
-use super::document::{BendSettings, Direction, Document, FillName, Selection, Trouble};
+use super::document::{Direction, Document, Selection, Trouble};
 use super::nodes;
 use super::orbit::Orbit;
 use super::pointer::{Constraint, Drag, curve_at, grips};
+use splinebend::io::document::{BendKeys, FillKey};
 
 const SCENE: &str = r#"{
   "$schema": "schéma.json", "version": 1.0,
@@ -41,6 +42,12 @@ struct Desk {
 }
 
 impl Desk {
+    fn edit_bend(&mut self, index: usize, change: impl FnOnce(&mut BendKeys)) -> crate::Result<()> {
+        let mut keys = self.document.stage().bends[index].keys.clone();
+        change(&mut keys);
+        self.document.edit_bend(index, keys)
+    }
+
     fn new() -> Self {
         Self::with(SCENE)
     }
@@ -224,9 +231,7 @@ fn random_edits_are_written_as_they_were_shown_and_all_undo() {
 #[test]
 fn a_bend_loses_the_keys_that_its_new_fill_rules_out() {
     let mut desk = Desk::new();
-    let old = desk.document.stage().bends[0].settings;
-    desk.document
-        .edit_bend(0, BendSettings { fill: Some(FillName::Fit), count: Some(3.0), end: Some(9.0), ..old })
+    desk.edit_bend(0, |keys| (keys.fill, keys.count, keys.end) = (Some(FillKey::Fit), Some(3.0), Some(9.0)))
         .unwrap();
     desk.document.commit().unwrap();
     let keys = r#""fit", "chunk": 10, "count": 3, "end": 9"#;
@@ -241,13 +246,25 @@ fn a_bend_loses_the_keys_that_its_new_fill_rules_out() {
 #[test]
 fn trying_other_settings_and_coming_back_loses_no_key() {
     let mut desk = Desk::with(SCENE.replace("\"gap\": 0.5", "\"gap\": 0.5, \"end\": 9"));
-    let stated = desk.document.stage().bends[0].settings;
-    for (fill, per_curve) in [(FillName::Once, None), (FillName::Fit, Some(true)), (FillName::Repeat, None)] {
-        let shown = desk.document.stage().bends[0].settings;
-        desk.document.edit_bend(0, BendSettings { fill: Some(fill), per_curve, ..shown }).unwrap();
+    let stated = desk.document.stage().bends[0].keys.clone();
+    for (fill, per_curve) in [(FillKey::Once, None), (FillKey::Fit, Some(true)), (FillKey::Repeat, None)] {
+        desk.edit_bend(0, |keys| (keys.fill, keys.per_curve) = (Some(fill), per_curve)).unwrap();
         desk.document.commit().unwrap();
     }
-    assert_eq!(desk.document.stage().bends[0].settings, stated);
+    assert_eq!(desk.document.stage().bends[0].keys.clone(), stated);
+}
+
+#[test]
+fn the_stated_nodes_of_a_spline_with_steps_are_the_ones_to_edit() {
+    let scene = SCENE.replace("\"road\": {", "\"road\": { \"offset\": { \"up\": 2 }, \"sag\": 1,");
+    let mut desk = Desk::with(scene.clone());
+    assert_eq!(desk.road().nodes().len(), 4);
+    desk.document.edit_spline(|spline| spline.set_position(3, [31.0, 0.0, 0.0])).unwrap();
+    desk.document.commit().unwrap();
+    assert_eq!(desk.document.text(), scene.replace("[30, 0, 0]", "[31, 0, 0]"));
+    let stage = desk.document.stage();
+    let end = stage.set.spline(stage.splines[0].result).unwrap().nodes().last().unwrap().position;
+    assert!((end[0] - 31.0).abs() < 0.5 && (end[1] - 2.0).abs() < 0.1, "{end:?}");
 }
 
 #[test]
@@ -278,13 +295,9 @@ fn saving_heeds_a_read_only_file_and_hides_no_trouble() {
 #[test]
 fn an_edit_that_is_refused_changes_nothing() {
     let mut desk = Desk::new();
-    let old = desk.document.stage().bends[0].settings;
-    assert!(desk.document.edit_bend(0, BendSettings { start: Some(5.0), end: Some(1.0), ..old }).is_err());
-    assert!(
-        desk.document
-            .edit_bend(1, BendSettings { fill: Some(FillName::Fit), count: Some(1e6), ..old })
-            .is_err()
-    );
+    let old = desk.document.stage().bends[0].keys.clone();
+    assert!(desk.edit_bend(0, |keys| (keys.start, keys.end) = (Some(5.0), Some(1.0))).is_err());
+    assert!(desk.edit_bend(1, |keys| (keys.fill, keys.count) = (Some(FillKey::Fit), Some(1e6))).is_err());
     assert!(desk.document.edit_spline(|spline| spline.set_position(0, [f64::NAN; 3])).is_err());
     desk.document
         .edit_spline(|spline| (0..4).try_for_each(|index| spline.set_node(index, Node::new([0.0; 3]))))
@@ -294,7 +307,7 @@ fn an_edit_that_is_refused_changes_nothing() {
     assert!(nodes::add(&mut desk.document, None).unwrap_err().to_string().contains("splinebend import"));
 
     assert_eq!(
-        (desk.road().nodes()[3].position, desk.document.stage().bends[0].settings),
+        (desk.road().nodes()[3].position, desk.document.stage().bends[0].keys.clone()),
         ([30.0, 0.0, 0.0], old)
     );
     assert!(!desk.document.has_unsaved_edits() && !desk.document.can_travel(Direction::Undo));

@@ -15,11 +15,6 @@ pub enum Step<'a> {
     Index(usize),
 }
 
-/// Reads the whole text, which may start with a byte order mark.
-pub fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T> {
-    Ok(serde_json::from_str(&text[locate(text, &[])?])?)
-}
-
 /// Gives a key of the object at `path` a value, in JSON, or removes the key.
 pub fn set(text: &mut String, path: &[Step], key: &str, value: Option<&str>) -> Result<()> {
     let object = Container::at(text, locate(text, path)?)?;
