@@ -22,6 +22,7 @@
 
 mod bend;
 mod mesh;
+mod named;
 mod parse;
 mod print;
 mod root;
@@ -37,6 +38,7 @@ pub use bend::{
 };
 pub use mesh::{AxisKey, MeshKeys};
 pub(super) use root::Defaults;
+pub use named::Named;
 pub use root::Document;
 pub use shapes::{ExtrudeKeys, HeightmapKeys, ShapeKey};
 pub use spline::{CompatKey, DrapeKeys, FrameKey, NodeKeys, OffsetKeys, SplineKeys};

@@ -1,11 +1,10 @@
 //! The top level of a scene file, and what its version decides.
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::values::{named, version};
-use super::{BendKeys, MeshKeys, SplineKeys};
+use super::values::version;
+use super::{BendKeys, MeshKeys, Named, SplineKeys};
 use crate::io::{Error, Result};
 
 /// The version that new files get.
@@ -30,11 +29,11 @@ pub struct Document {
     /// Numbers the output's nodes where their names would repeat. Default true, but false in version 1.
     pub unique_names: Option<bool>,
     /// Meshes by name.
-    #[serde(default, deserialize_with = "named")]
-    pub meshes: IndexMap<String, MeshKeys>,
+    #[serde(default)]
+    pub meshes: Named<MeshKeys>,
     /// Splines by name.
-    #[serde(default, deserialize_with = "named")]
-    pub splines: IndexMap<String, SplineKeys>,
+    #[serde(default)]
+    pub splines: Named<SplineKeys>,
     /// The bends, in the order of the output.
     #[serde(default)]
     pub bends: Vec<BendKeys>,

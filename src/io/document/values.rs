@@ -1,39 +1,9 @@
 //! The values of keys that serde's own rules would read wrongly, or refuse.
 
 use std::fmt;
-use std::marker::PhantomData;
 
-use indexmap::IndexMap;
-use serde::de::{self, Deserialize, Deserializer, MapAccess, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
-
-/// Items by name. Unlike a plain map, it does not let a second of one name replace the first.
-pub(super) fn named<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
-    deserializer: D,
-) -> Result<IndexMap<String, T>, D::Error> {
-    struct Named<T>(PhantomData<T>);
-
-    impl<'de, T: Deserialize<'de>> Visitor<'de> for Named<T> {
-        type Value = IndexMap<String, T>;
-
-        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("an object of items by name")
-        }
-
-        fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Self::Value, A::Error> {
-            let mut items = IndexMap::new();
-            while let Some(name) = map.next_key::<String>()? {
-                if items.contains_key(&name) {
-                    return Err(de::Error::custom(format!("the name {name:?} is given twice; rename one")));
-                }
-                items.insert(name, map.next_value()?);
-            }
-            Ok(items)
-        }
-    }
-
-    deserializer.deserialize_map(Named(PhantomData))
-}
 
 /// A whole number, also as `8.0`, which is how many programs write one.
 #[derive(Clone, Copy, Debug)]

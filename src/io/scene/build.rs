@@ -23,9 +23,9 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
     let meshes = scene.read_meshes(document, MeshReader::new(folder, &mut loader))?;
     scene.ground = document.ground.as_ref().map(|name| NamedGround::new(name, &meshes)).transpose()?;
     let splines = SplineReader { folder, loader: &mut loader, defaults, ground: scene.ground() }
-        .read_all(&document.splines)?;
+        .read_all(&document.splines.0)?;
     let tracks = document
-        .splines
+        .splines.0
         .keys()
         .zip(splines)
         .map(|(name, paths)| (name.clone(), scene.add_splines(name, paths)))
@@ -85,7 +85,7 @@ impl Scene {
         mut reader: MeshReader,
     ) -> Result<IndexMap<String, NamedMesh>> {
         let mut meshes = IndexMap::new();
-        for (name, keys) in &document.meshes {
+        for (name, keys) in &document.meshes.0 {
             meshes.insert(
                 name.clone(),
                 reader.read(name, keys).map_err(|error| error.in_item(format!("mesh {name:?}")))?,

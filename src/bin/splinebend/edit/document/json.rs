@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use indexmap::IndexMap;
-use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use crate::Result;

@@ -158,12 +158,10 @@ impl Stage {
 
 /// A spline of nodes as the file states it, if it has steps that make another of that.
 fn before_its_steps(document: &Document, name: &str) -> Result<Option<Spline>> {
-    let (keys, mut alone) = (document.splines[name].without_steps(), Document::default());
-    if keys == document.splines[name] {
-        return Ok(None);
-    }
+    let Some(keys) = document.splines.get(name).filter(|keys| keys.without_steps() != **keys) else { return Ok(None) };
+    let mut alone = Document::default();
     alone.version = document.version;
-    alone.splines.insert(name.into(), keys);
+    alone.splines.insert(name, keys.without_steps());
     let scene = Scene::from_document(&alone, "", ReadOptions::default())?;
     Ok(scene.splines().map(|(_, id)| scene.set().spline(id).cloned()).next().transpose()?)
 }
