@@ -61,7 +61,7 @@ pub enum Error {
 
     /// A bend ends before it starts.
     #[error(
-        "end ({end}) is less than start ({start}); to cross a loop's seam, add its length to end, and otherwise reverse the spline or the two"
+        "end ({end}) is less than start ({start}); swap them, or to cross a loop's seam, add its length to end"
     )]
     #[non_exhaustive]
     EndBeforeStart { start: f64, end: f64 },

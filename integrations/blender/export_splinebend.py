@@ -168,8 +168,8 @@ def export(path: Path, objects: Iterable[Any]) -> list[str]:
     scene = {"version": 1, "meshes": {}, "splines": {}, "bends": []}
     if path.exists():
         scene = json.loads(path.read_bytes())
-        if not isinstance(scene, dict) or scene.get("version") != 1:
-            raise ValueError(f"{path} is not a version 1 scene; choose another file")
+        if not isinstance(scene, dict) or scene.get("version") not in (1, 2):
+            raise ValueError(f"{path} is not a scene of version 1 or 2; choose another file")
     kept: Any = scene.get("splines", {})
     scene["splines"] = {**kept, **splines}
     temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")

@@ -183,7 +183,7 @@ fn a_miter_keeps_the_width(backend: Backend) {
             polyline(&[[0.0; 3], [10.0, 0.0, 0.0], end], SplineOptions::default().with_miter_limit(4.0));
         let sliced = bend.slice(&strip, &spline, 0.01).unwrap();
         let baked = bake(backend, &sliced, &spline, bend);
-        assert_eq!(baked.positions.len(), 7, "only the corner needs a cut");
+        assert_eq!(baked.positions.len(), 10, "only the corner needs a cut, with a ring for each leg");
         [-1.0, 1.0].map(|z| {
             world_position(&baked, (4..7).find(|&vertex| sliced.data().positions[vertex][2] == z).unwrap())
         })

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use fastrand::Rng;
 use glam::{DVec3, Vec3};
 use splinebend::{
-    Backend, Bend, BendSet, Fill, Mesh, MeshData, Node, Profile, ProfilePoint, Spline, WarningKind,
+    Assembly, Backend, Bend, BendSet, Fill, Mesh, MeshData, Node, Piece, Profile, ProfilePoint, Spline,
+    SplineOptions, Tiling, WarningKind,
 };
 
 use crate::support::*;
@@ -98,6 +99,68 @@ fn a_sliced_surface_is_within_its_tolerance_of_the_true_bend() {
             }
         }
     }
+}
+
+/// Each edge's points are tried against the true bend of the same points of the source, across the surface.
+#[test]
+fn each_copys_own_slices_are_within_the_tolerance_with_twist_taper_and_corners() {
+    const TOLERANCE: f64 = 0.01;
+    for seed in 0..60 {
+        let rng = &mut Rng::with_seed(seed);
+        let profile = [Profile::tube(0.3, 5).unwrap(), Profile::cuboid(0.8, 0.2), Profile::ribbon(1.0)]
+            [rng.usize(0..3)]
+        .clone();
+        let mesh = Mesh::new(profile.with_end_faces(false).extrude().unwrap()).unwrap();
+        let node = |i: u8| {
+            let node = Node::new(DVec3::X * 8.0 * f64::from(i) + random::vector(rng, 2.0))
+                .with_roll(random::between(rng, -2.0, 2.0));
+            let node = node.with_scale([random::between(rng, 0.2, 2.0), random::between(rng, 0.2, 2.0)]);
+            if rng.u8(0..3) == 0 { node.with_handle_out([0.0; 3]) } else { node }
+        };
+        let nodes = Vec::from_iter((0..4).map(node));
+        let options = SplineOptions::default()
+            .with_miter_limit(4.0)
+            .with_ease(rng.bool())
+            .with_twist(random::between(rng, -9.0, 9.0));
+        let spline =
+            Spline::with_options(nodes, options.with_smoothing([0.0, 0.3][rng.usize(0..2)])).unwrap();
+        let bend = Bend::new(Fill::Fit { count: Some(rng.u64(1..6)) }).with_origin([0.0; 3]);
+        let sliced = Assembly::new(&Tiling::new([mesh]), &spline, bend).unwrap().sliced(TOLERANCE).unwrap();
+        for Piece { mesh, bend, .. } in sliced.pieces() {
+            let baked = bake(Backend::Cpu, mesh, &spline, *bend);
+            let (copies, bent) = (baked.copies as u64, baked.into_mesh_data().unwrap());
+            let surface =
+                Vec::from_iter(triangles(&bent).map(|corners| corners.map(|corner| corner.as_dvec3())));
+            let sources =
+                (0..copies).flat_map(|copy| triangles(mesh.data()).map(move |source| (copy, source)));
+            for (index, (copy, [a, b, c])) in sources.enumerate() {
+                let weights = (0..=6_u8)
+                    .flat_map(|i| (0..=6 - i).map(move |j| [i, j].map(|step| f32::from(step) / 6.0)));
+                let grid = weights.map(|[i, j]| (a + (b - a) * i + (c - a) * j).as_dvec3());
+                for point in bend.points(mesh, &spline, copy, grid).unwrap().into_iter().map(DVec3::from) {
+                    let is_near = |corners: &[DVec3; 3]| distance_to_triangle(point, *corners) <= TOLERANCE;
+                    assert!(
+                        is_near(&surface[index]) || surface.iter().any(is_near),
+                        "seed {seed}: {}",
+                        distance_to_triangle(point, surface[index])
+                    );
+                }
+            }
+        }
+    }
+}
+
+fn distance_to_triangle(point: DVec3, [a, b, c]: [DVec3; 3]) -> f64 {
+    let (normal, edges) = ((b - a).cross(c - a), [(a, b), (b, c), (c, a)]);
+    if edges.iter().all(|&(from, to)| (to - from).cross(point - from).dot(normal) > 0.0) {
+        return (point - a).dot(normal.normalize()).abs();
+    }
+    let to_edge = |(from, to): (DVec3, DVec3)| {
+        point.distance(
+            from.lerp(to, ((point - from).dot(to - from) / from.distance_squared(to)).clamp(0.0, 1.0)),
+        )
+    };
+    edges.into_iter().map(to_edge).fold(f64::MAX, f64::min)
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn text_that_is_no_scene_is_refused() {
     assert_refused("", &["scene.json", "ends early"]);
     assert_refused("{\n\"version\": 1,\n}", &["scene.json:3", "trailing comma"]);
     assert_refused("{}", &["\"version\" is missing"]);
-    assert_refused(r#"{"novelty": 1, "version": 2}"#, &["version is 2", "upgrade"]);
+    assert_refused(r#"{"novelty": 1, "version": 3}"#, &["version is 3", "upgrade"]);
     assert_refused(r#"{"version": 1, "splines": {"a": {}, "a": {}}}"#, &["\"a\" is given twice"]);
     assert_refused(r#"{"version": 1, "splines": {"a": {"twist": NaN}}}"#, &["splines.a.twist"]);
     assert_refused(r#"{"version": 1, "splines": {"a": {"twist": 1e999}}}"#, &["out of range"]);

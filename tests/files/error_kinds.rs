@@ -29,7 +29,7 @@ fn of_a_scene() {
     let folder = Folder::new();
     let node = json!({ "position": [1, 2, 3] });
     for (pointer, keys, kind) in [
-        ("", json!({ "version": 2 }), Unsupported),
+        ("", json!({ "version": 3 }), Unsupported),
         ("", json!({ "bend": [] }), UnknownKey),
         ("", json!({ "bends": 7 }), Malformed),
         ("/bends/0", json!({ "fill": "stretched" }), Malformed),
@@ -115,7 +115,7 @@ fn of_an_output() {
     folder.write("scene.json", scene_of("vase.glb").to_string()).write("folder.glb/file", "");
     let scene = Scene::read(folder.path("scene.json"), ReadOptions::default()).unwrap();
     for (file, kind) in [
-        ("out.stl", Unsupported),
+        ("out.ply", Unsupported),
         ("vase.glb", OutputIsInput),
         ("folder.glb", Invalid),
         ("absent/out.glb", Io(NotFound)),

@@ -1,6 +1,6 @@
 //! Reads what the command wrote, with no code in common with the library's reader.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 use serde_json::Value;
 
 pub struct Glb {
@@ -13,6 +13,7 @@ pub struct Primitive {
     pub positions: Vec<DVec3>,
     pub normals: Vec<DVec3>,
     pub tangents: Vec<Vec<f64>>,
+    pub uvs: Vec<Vec<f64>>,
     pub triangles: Vec<[usize; 3]>,
 }
 
@@ -62,39 +63,54 @@ impl Glb {
         self.view(&self.json["images"][index(&texture["source"])]["bufferView"])
     }
 
+    pub fn node_names(&self) -> Vec<&str> {
+        self.json["nodes"].as_array().unwrap().iter().map(|node| node["name"].as_str().unwrap()).collect()
+    }
+
     /// Those of every node, in order.
     pub fn primitives(&self) -> Vec<Primitive> {
-        let mut primitives = Vec::new();
-        for node in self.json["nodes"].as_array().unwrap().iter().filter(|node| node.get("mesh").is_some()) {
-            let origin = DVec3::from([0, 1, 2].map(|axis| node["translation"][axis].as_f64().unwrap()));
-            for primitive in self.json["meshes"][index(&node["mesh"])]["primitives"].as_array().unwrap() {
-                let attribute = |name: &str| self.accessor(&primitive["attributes"][name]);
-                let indices = self.accessor(&primitive["indices"]).concat();
-                primitives.push(Primitive {
-                    positions: attribute("POSITION")
-                        .iter()
-                        .map(|value| origin + DVec3::from_slice(value))
-                        .collect(),
-                    normals: attribute("NORMAL").iter().map(|value| DVec3::from_slice(value)).collect(),
-                    tangents: attribute("TANGENT"),
-                    triangles: indices
-                        .as_chunks()
-                        .0
-                        .iter()
-                        .map(|corners| corners.map(|i: f64| i as usize))
-                        .collect(),
-                });
+        self.json["nodes"].as_array().unwrap().iter().flat_map(|node| self.primitives_of(node)).collect()
+    }
+
+    pub fn primitives_of(&self, node: &Value) -> Vec<Primitive> {
+        let numbers =
+            |key: &str| Some(Vec::from_iter(node[key].as_array()?.iter().map(|x| x.as_f64().unwrap())));
+        let rotation = numbers("rotation").map_or(DQuat::IDENTITY, |numbers| DQuat::from_slice(&numbers));
+        let scale = numbers("scale").map_or(DVec3::ONE, |numbers| DVec3::from_slice(&numbers));
+        let origin = DVec3::from_slice(&numbers("translation").unwrap());
+        let read = |primitive: &Value| {
+            let attribute = |name: &str| self.accessor(&primitive["attributes"][name]);
+            let vectors = |name: &str| attribute(name).into_iter().map(|value| DVec3::from_slice(&value));
+            let indices = self.accessor(&primitive["indices"]).concat();
+            Primitive {
+                positions: vectors("POSITION")
+                    .map(|position| origin + rotation * (position * scale))
+                    .collect(),
+                normals: vectors("NORMAL").map(|normal| rotation * (normal / scale)).collect(),
+                tangents: attribute("TANGENT"),
+                uvs: attribute("TEXCOORD_0"),
+                triangles: indices
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|corners| corners.map(|i: f64| i as usize))
+                    .collect(),
             }
-        }
-        primitives
+        };
+        let primitives =
+            node.get("mesh").map(|mesh| self.json["meshes"][index(mesh)]["primitives"].as_array().unwrap());
+        primitives.into_iter().flatten().map(read).collect()
     }
 }
 
 impl Primitive {
+    pub fn corners(&self) -> impl Iterator<Item = [DVec3; 3]> {
+        self.triangles.iter().map(|triangle| triangle.map(|vertex| self.positions[vertex]))
+    }
+
     /// Each triangle's normal, twice as long as its area.
     pub fn face_normals(&self) -> impl Iterator<Item = DVec3> {
-        let corners = self.triangles.iter().map(|triangle| triangle.map(|vertex| self.positions[vertex]));
-        corners.map(|[a, b, c]| (b - a).cross(c - a))
+        self.corners().map(|[a, b, c]| (b - a).cross(c - a))
     }
 
     /// Whether the winding agrees with the normals, on the whole.

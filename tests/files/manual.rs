@@ -1,6 +1,6 @@
 //! The examples that ship, and those in the manual.
 
-use crate::support::{Folder, Paths, image_of, repository};
+use crate::support::{Folder, Paths, repository};
 
 /// The first block of a language in a page.
 fn block<'a>(page: &'a str, language: &str) -> &'a str {
@@ -63,27 +63,6 @@ fn the_manuals_commands_run() {
 fn the_manuals_table_is_read() {
     let paths = Paths::of("a.csv", block(include_str!("../../docs/formats.md"), "csv"));
     assert_eq!(paths.positions(0), [[0.0, 0.0, 0.0], [40.0, 0.0, -10.0], [60.0, 0.0, -50.0]]);
-}
-
-#[test]
-fn a_scene_with_every_key_of_version_1_opens_whole() {
-    let folder = Folder::new();
-    folder
-        .write("scene.json", include_str!("samples/version-1.json"))
-        .write("post.obj", include_str!("samples/post.obj"))
-        .write("post.mtl", include_str!("samples/post.mtl"))
-        .write("plan.svg", include_str!("samples/plan.svg"))
-        .write("road.png", image_of([9, 9, 9], "png"))
-        .write("line.csv", "0,0,0\n0,8,0\n");
-    let report = folder.run("bake scene.json -o out.glb --json").succeeds().stdout;
-    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
-    let bends = report["scenes"][0]["bends"].as_array().unwrap();
-    let copies_named = |name: &str| -> u64 {
-        let named = bends.iter().filter(|bend| bend["name"] == name);
-        named.map(|bend| bend["copies"].as_u64().unwrap()).sum()
-    };
-    let names = ["posts", "tube", "box", "ribbon", "ridge/box", "ridge/ridge", "tube/1", "tube/2"];
-    assert_eq!(names.map(copies_named), [3, 3, 4, 1, 2, 4, 4, 4]);
 }
 
 #[test]

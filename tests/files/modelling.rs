@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use splinebend::io::{ReadOptions, Scene};
 use splinebend::{Backend, Baker};
 
-use crate::glb::{Glb, bounds};
+use crate::glb::bounds;
 use crate::support::*;
 
 /// A unit box along a line of 10, with more keys for its bend.
@@ -20,21 +20,24 @@ fn boxes(keys: Value) -> Value {
     scene
 }
 
-fn node_names(glb: &Glb) -> Vec<&str> {
-    glb.json["nodes"].as_array().unwrap().iter().map(|node| node["name"].as_str().unwrap()).collect()
-}
-
 fn check_gallery(backend: Backend) {
     let (mut baker, mut reference) = (Baker::new(backend).unwrap(), Baker::new(Backend::Reference).unwrap());
-    for name in ["railway", "fence", "track", "cable", "tread", "tentacle", "roots"] {
+    for name in [
+        "railway", "fence", "track", "cable", "tread", "tentacle", "roots", "mountain", "castle", "pipes",
+        "power", "bracelet",
+    ] {
         let scene =
             Scene::read(repository(&format!("examples/scenes/{name}.json")), ReadOptions::default()).unwrap();
         let written = scene.bake_to(Folder::new().path("out.glb"), &mut baker).unwrap();
         let expected = reference.bake_set(scene.set()).unwrap();
         for ((bend, baked), expected) in scene.set().bends().zip(&written.bends).zip(&expected) {
             let (deviation, bend_name) = (expected.compare(baked), scene.bend_name(bend).unwrap());
-            assert!(baked.copies > 0 && deviation.is_within_tolerance(), "{name}: {bend_name}: {deviation}");
-            assert_eq!(scene.set().warnings(bend).unwrap(), [], "{name}: {bend_name}");
+            // Instances are not baked.
+            assert!(baked.copies == 0 || deviation.is_within_tolerance(), "{name}: {bend_name}: {deviation}");
+        }
+        for (object, summary) in scene.objects().iter().zip(&written.objects) {
+            assert!(summary.triangles > 0, "{name}: {}", object.name);
+            assert_eq!(scene.warnings(object).unwrap(), [], "{name}: {}", object.name);
         }
     }
 }
@@ -83,7 +86,7 @@ fn caps_and_variants_each_get_a_node() {
     let keys =
         json!({ "name": "wall", "fill": "fit", "variants": ["tall"], "start_cap": "cap", "end_cap": "cap" });
     let glb = Folder::new().bake(&boxes(keys));
-    assert_eq!(node_names(&glb), ["wall/cap", "wall/tile", "wall/tall", "wall/cap"]);
+    assert_eq!(glb.node_names(), ["wall/cap", "wall/tile", "wall/tall", "wall/cap"]);
     let extents =
         glb.primitives().into_iter().flat_map(|primitive| bounds(primitive.positions).map(|corner| corner.x));
     assert_near(&Vec::from_iter(extents), &[0.0, 0.5, 0.5, 9.5, 1.5, 8.5, 9.5, 10.0], 1e-5);
@@ -94,7 +97,7 @@ fn chunks_are_numbered_and_scatter_is_in_degrees() {
     let keys =
         json!({ "fill": "fit", "chunk": 4, "rigid": true, "scatter": { "turn": [5, 0, 0] }, "seed": 3 });
     let glb = Folder::new().bake(&boxes(keys));
-    assert_eq!(node_names(&glb), ["tile/1", "tile/2", "tile/3"]);
+    assert_eq!(glb.node_names(), ["tile/1", "tile/2", "tile/3"]);
     let tilts =
         glb.primitives().into_iter().flat_map(|primitive| primitive.normals).filter(|normal| normal.y > 0.5);
     assert!(

@@ -37,8 +37,8 @@ pub use bend::{
     UvAxisKey, UvKeys,
 };
 pub use mesh::{AxisKey, MeshKeys};
-pub(super) use root::Defaults;
 pub use named::Named;
+pub(super) use root::Defaults;
 pub use root::Document;
 pub use shapes::{ExtrudeKeys, HeightmapKeys, ShapeKey};
 pub use spline::{CompatKey, DrapeKeys, FrameKey, NodeKeys, OffsetKeys, SplineKeys};

@@ -25,7 +25,8 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
     let splines = SplineReader { folder, loader: &mut loader, defaults, ground: scene.ground() }
         .read_all(&document.splines.0)?;
     let tracks = document
-        .splines.0
+        .splines
+        .0
         .keys()
         .zip(splines)
         .map(|(name, paths)| (name.clone(), scene.add_splines(name, paths)))

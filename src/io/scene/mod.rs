@@ -140,7 +140,9 @@ impl Scene {
     pub fn write_splines(&self, path: impl AsRef<Path>) -> Result<()> {
         let (mut document, mut names) = (Document::default(), UniqueNames::default());
         for (name, id) in self.splines() {
-            document.splines.insert(names.claim(name.to_owned(), ' '), SplineKeys::from(self.set.spline(id)?));
+            document
+                .splines
+                .insert(names.claim(name.to_owned(), ' '), SplineKeys::from(self.set.spline(id)?));
         }
         let text = document.to_text()?;
         super::replace_file(path, &self.inputs, |out| out.write_all(text.as_bytes()))

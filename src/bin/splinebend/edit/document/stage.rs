@@ -158,7 +158,9 @@ impl Stage {
 
 /// A spline of nodes as the file states it, if it has steps that make another of that.
 fn before_its_steps(document: &Document, name: &str) -> Result<Option<Spline>> {
-    let Some(keys) = document.splines.get(name).filter(|keys| keys.without_steps() != **keys) else { return Ok(None) };
+    let Some(keys) = document.splines.get(name).filter(|keys| keys.without_steps() != **keys) else {
+        return Ok(None);
+    };
     let mut alone = Document::default();
     alone.version = document.version;
     alone.splines.insert(name, keys.without_steps());
