@@ -226,6 +226,6 @@ pub(crate) fn check_distance(item: &str, value: f64) -> Result<()> {
     if value > 0.0 && value <= MAX_COORDINATE {
         Ok(())
     } else {
-        Err(Error::invalid_number(item, value, "a positive distance"))
+        Err(Error::invalid_number(item, value, "a positive distance, of at most 1e12"))
     }
 }

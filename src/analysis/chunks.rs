@@ -2,7 +2,7 @@
 
 use crate::bend::{Bend, BendInputs, MeasuredBend};
 use crate::error::{Result, check_distance, check_size};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Parting};
 use crate::spline::Spline;
 
 const MAX_CHUNKS: u64 = 100_000;
@@ -18,8 +18,11 @@ impl Bend {
         let inputs = BendInputs::checked(mesh, spline, self)?;
         inputs.drawable_size()?;
         let (bends, parts) = inputs.measured().chunks(length)?;
-        let meshes = if parts > 1 { mesh.parted(parts) } else { vec![mesh.clone()] };
-        Ok(bends.into_iter().flat_map(|bend| meshes.iter().map(move |mesh| (mesh.clone(), bend))).collect())
+        let meshes = mesh.parted(Parting::of(mesh), parts, false)?;
+        Ok(bends
+            .into_iter()
+            .flat_map(|bend| meshes.iter().map(move |(_, mesh)| (mesh.clone(), bend)))
+            .collect())
     }
 }
 
@@ -37,19 +40,23 @@ pub(crate) struct Chunker {
     length: f64,
     /// Where the last chunk starts.
     start: f64,
+    /// Where the last copy starts. One that lies across a cut corner comes once for each leg.
+    last_from: f64,
     chunks: u64,
     longest_copy: f64,
 }
 
 impl Chunker {
     pub fn new(length: f64) -> Self {
-        Self { length, start: f64::NAN, chunks: 0, longest_copy: 0.0 }
+        Self { length, start: f64::NAN, last_from: f64::NAN, chunks: 0, longest_copy: 0.0 }
     }
 
     /// The chunk of the next copy, which is between these distances.
     pub fn chunk_of(&mut self, [from, to]: [f64; 2]) -> Result<usize> {
         self.longest_copy = self.longest_copy.max(to - from);
-        if !(self.start..=self.start + self.length * (1.0 + LENGTH_SLACK)).contains(&to) {
+        let is_same_copy =
+            (from - std::mem::replace(&mut self.last_from, from)).abs() < LENGTH_SLACK * (to - from);
+        if !is_same_copy && !(self.start..=self.start + self.length * (1.0 + LENGTH_SLACK)).contains(&to) {
             (self.start, self.chunks) = (from, self.chunks + 1);
         }
         check_chunks(self.chunks).map(|()| self.chunks as usize - 1)

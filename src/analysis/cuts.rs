@@ -19,6 +19,8 @@ const FINE_ENOUGH: f64 = 0.7;
 /// mitre there is a hard edge (1°).
 const SHARP_TURN: f64 = 0.347;
 const VISIBLE_TURN: f64 = 0.0175;
+/// A ring that is this many times a mitre's reach from its corner is clear of it.
+const CLEAR_OF_MITER: f64 = 1.1;
 
 /// The most slices in all the copies of a bend: about a minute's work.
 pub(crate) const MAX_SLICES: u64 = 1 << 22;
@@ -139,6 +141,7 @@ impl<'a> CutFinder<'a> {
         if self.tolerance == f64::INFINITY {
             return Ok(Cuts { at: Vec::new(), ..cuts });
         }
+        self.placements.iter().for_each(|placement| self.add_guards(placement, &mut cuts));
         let [first, last] = index.groups.extent();
         cuts.at.extend(index.rigid_beyond.into_iter().flatten().filter(|&end| first < end && end < last));
         let ends = self.bend.mesh.outlines().loops().iter().chain(&cuts.at);
@@ -205,6 +208,27 @@ impl<'a> CutFinder<'a> {
     fn needs_cut(&self, edges: &[f64]) -> bool {
         let fine = FINE_ENOUGH * (edges[1] - edges[0]).min(edges[2] - edges[1]);
         self.bend.mesh.outlines().longest(edges[0], edges[2]).iter().any(|[start, end]| end - start > fine)
+    }
+
+    /// A mitred ring reaches along its legs, but has the corner's own roll and scale. Where those change, or the leg
+    /// curves, a ring just clear of the mitre keeps the slices beyond it true.
+    fn add_guards(&self, placement: &Placement, cuts: &mut Cuts) {
+        let (spline, [first, last]) = (self.bend.spline, self.bend.mesh.index().bent_extent());
+        let Some(limit) = spline.options.miter_limit else { return };
+        let [from, to] = [first, last].map(|fraction| placement.unwrapped_distance(fraction));
+        let nodes: Vec<f64> = [from].into_iter().chain(spline.nodes_between(from, to)).chain([to]).collect();
+        for (corner, next) in nodes.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]) {
+            let pose = spline.pose(corner, Side::After);
+            let Some([before, after]) = pose.corner else { continue };
+            let slant = (before.distance(after) / (before + after).length()).min(limit);
+            let reach =
+                CLEAR_OF_MITER * slant * f64::from(self.bend.mesh.radius()) * pose.scale.abs().max_element();
+            let guard = corner + reach.copysign(next - corner);
+            let fits = before.distance(after) > VISIBLE_TURN && 2.0 * reach < (next - corner).abs();
+            if fits && self.bend.drift(placement, [corner, guard]) > (1.0 - PROBE_MARGIN) * self.tolerance {
+                cuts.at.push((guard - placement.from) / (placement.to - placement.from));
+            }
+        }
     }
 
     /// Adds the corners within a copy that are sharp enough to matter.

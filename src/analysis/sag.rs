@@ -52,6 +52,17 @@ impl MeasuredBend<'_> {
         Sag { edges: worst.sqrt(), diagonals }
     }
 
+    /// How far the bend at a second distance is from running straight on, unchanged, from just beside the first.
+    pub(super) fn drift(&self, placement: &Placement, [from, to]: [f64; 2]) -> f64 {
+        let from = from + (CLEAR_OF_NODE * self.spline.length()).copysign(to - from);
+        let [first, last] = [from, to].map(|distance| self.bent_section(placement, distance, Side::After));
+        let run = first.pose.rotation * first.direction * (to - from);
+        let outline = self.mesh.outlines().at((to - placement.from) / (placement.to - placement.from)).iter();
+        outline
+            .map(|point| (first.position(point.as_dvec2()) + run).distance(last.position(point.as_dvec2())))
+            .fold(0.0, f64::max)
+    }
+
     fn sag_probes(&self, from: f64, to: f64) -> impl Iterator<Item = f64> {
         let steps = |[start, end]: [f64; 2], count: u32| {
             (0..count).map(move |step| start + (end - start) * f64::from(step) / f64::from(count))

@@ -3,7 +3,7 @@
 use super::piece::{Assembly, Piece};
 use crate::analysis::Chunker;
 use crate::error::{Result, check_distance};
-use crate::mesh::Mesh;
+use crate::mesh::Parting;
 
 /// A chunk that starts this near the end of a repeat starts with the next.
 const UV_SLACK: f64 = 1e-6;
@@ -32,12 +32,20 @@ impl Assembly<'_> {
             }
             let count = chunker.parts(&tile[0].mesh)?;
             for runs in runs.chunk_by(|a, b| a.mesh.identity() == b.mesh.identity()) {
-                let meshes = parts(&runs[0].mesh, count, cut && !runs[0].bend.is_rigid())?;
+                let Piece { mesh, bend, parting, .. } = &runs[0];
+                let meshes = mesh.parted(
+                    parting.unwrap_or_else(|| Parting::of(mesh)),
+                    count,
+                    cut && !bend.is_rigid(),
+                )?;
                 for (run, (part, mesh)) in
-                    runs.iter().flat_map(|run| meshes.iter().enumerate().map(move |part| (run, part)))
+                    runs.iter().flat_map(|run| meshes.iter().map(move |part| (run, part)))
                 {
-                    pieces
-                        .push(Piece { chunk: run.chunk * count + part, ..run.with(mesh.clone(), run.bend) });
+                    pieces.push(Piece {
+                        chunk: run.chunk * count + part,
+                        parting: None,
+                        ..run.with(mesh.clone(), run.bend)
+                    });
                 }
             }
         }
@@ -62,12 +70,4 @@ impl Assembly<'_> {
         (first.unwrapped_distance(piece.mesh.index().bent_extent()[0].max(0.0)) * scale + shift + UV_SLACK)
             .floor()
     }
-}
-
-fn parts(mesh: &Mesh, count: usize, cut: bool) -> Result<Vec<Mesh>> {
-    Ok(match count {
-        1 => vec![mesh.clone()],
-        _ if cut => mesh.cut_for_parts(count)?.parted(count),
-        _ => mesh.parted(count),
-    })
 }

@@ -10,7 +10,7 @@ use glam::DVec3;
 use super::piece::{Assembly, Piece, check_copies};
 use crate::bend::{BendInputs, MeasuredBend, Placement, Side};
 use crate::error::{Result, check_conflicts};
-use crate::mesh::{HalfSpace, Mesh};
+use crate::mesh::{HalfSpace, Mesh, Parting};
 use crate::precision::NODE_MARGIN;
 use crate::spline::Spline;
 
@@ -43,8 +43,9 @@ impl Assembly<'_> {
                 for (leg, start) in self.legs_near(&legs, bend, &placement) {
                     let mut lone = bend.lone_copy(&placement, [placement.from - start, placement.to - start]);
                     lone.origin = lone.origin.or(Some(self.spline.nodes()[0].position));
-                    let mesh = leg.cut(BendInputs::live(&piece.mesh, &leg.spline, &lone).measured());
-                    pieces.extend(mesh.map(|mesh| Piece {
+                    let cut = leg.cut(BendInputs::live(&piece.mesh, &leg.spline, &lone).measured());
+                    pieces.extend(cut.map(|(mesh, parting)| Piece {
+                        parting: Some(parting),
                         leg: Some(leg.spline.clone()),
                         leg_start: start,
                         ..piece.with(mesh, lone)
@@ -151,9 +152,10 @@ impl Leg {
         self.normals[end].map_or(f64::INFINITY, |_| 2.0 * MAX_RUN_ON * reach)
     }
 
-    /// What is left of the mesh of a bend of one copy on this leg.
-    fn cut(&self, bend: MeasuredBend) -> Option<Mesh> {
+    /// What is left of the mesh of a bend of one copy on this leg, and where that may be parted.
+    fn cut(&self, bend: MeasuredBend) -> Option<(Mesh, Parting)> {
         let (placement, mut mesh) = (bend.placements().next()?, bend.mesh.clone());
+        let mut parting = Parting::of(&mesh);
         for (end, distance) in [0.0, self.spline.length()].into_iter().enumerate() {
             let Some(normal) = self.normals[end] else { continue };
             let [from, to] =
@@ -177,10 +179,17 @@ impl Leg {
             let (local, rate) = (pose.rotation.conjugate() * normal, normal.dot(along));
             if rate != 0.0 {
                 let in_mesh = DVec3::new(rate, local.y * pose.scale.y, local.z * pose.scale.x) / rate.abs();
-                mesh = mesh
-                    .clipped(HalfSpace { normal: in_mesh, limit: -normal.dot(origin) / rate.abs() }, true)?;
+                let (limit, slant) = (
+                    -normal.dot(origin) / rate.abs(),
+                    in_mesh.with_x(0.0).length() * f64::from(mesh.radius()),
+                );
+                mesh = mesh.clipped(HalfSpace { normal: in_mesh, limit }, true)?;
+                // The face at the cut stays in one chunk.
+                let [low, high] = parting.within;
+                parting.within =
+                    if rate > 0.0 { [low, high.min(limit - slant)] } else { [low.max(slant - limit), high] };
             }
         }
-        Some(mesh)
+        Some((mesh, parting))
     }
 }

@@ -90,6 +90,10 @@ impl<'a> Assembly<'a> {
             return Self::laid_out(tiling, spline, bend, arrangement);
         }
         let plan = spline.plan()?;
+        check_conflicts(
+            "measure \"plan\"",
+            [("a vertical spline", plan.length() == 0.0 && spline.length() > 0.0)],
+        )?;
         let between = arrangement
             .between
             .iter()
@@ -139,6 +143,7 @@ impl<'a> Assembly<'a> {
                 tile,
                 chunk: 0,
                 leg_start: 0.0,
+                parting: None,
                 is_off_ground: false,
             };
             let has_copies =

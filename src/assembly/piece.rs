@@ -7,7 +7,7 @@ use glam::{DVec3, Vec3Swizzles};
 use crate::analysis::{Warning, WarningKind};
 use crate::bend::{Bend, BendInputs, DistanceUv, Fill, MeasuredBend, Place, Placement, Side};
 use crate::error::{Result, check_size};
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Parting};
 use crate::spline::Spline;
 
 /// The most copies that are placed, or that are given a piece each.
@@ -17,7 +17,7 @@ const MIN_LEVEL: f64 = 0.1;
 
 /// The copies of some meshes along one spline, as a list of plain bends that any back end can draw or bake.
 ///
-/// Each step returns a new assembly. Take them in the order that they are listed here. The result suits the spline as
+/// Each step returns a new assembly. Take them in this order: cut corners, chunks, standing, slices. The result suits the spline as
 /// it is now, so make it again after an edit.
 ///
 /// ```
@@ -54,6 +54,8 @@ pub struct Piece {
     pub chunk: usize,
     /// The distance along the assembly's spline at which the leg starts.
     pub(super) leg_start: f64,
+    /// If a corner has cut it: where its mesh may be parted into chunks.
+    pub(super) parting: Option<Parting>,
     /// It was to stand on the ground, and has none under it.
     pub(super) is_off_ground: bool,
 }

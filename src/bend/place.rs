@@ -1,5 +1,7 @@
 //! Where placed copies go: posts, towers and flanges, which mark points and cover no length.
 
+use glam::Vec3Swizzles;
+
 use super::options::Bend;
 use crate::bend::Side;
 use crate::error::{MAX_COORDINATE, Result, check_conflicts, check_distance, check_magnitude};
@@ -8,6 +10,8 @@ use crate::spline::MeasuredSpline;
 
 /// A step may be this fraction too long, so that rounding does not make one more.
 const STEP_SLACK: f64 = 1e-6;
+/// Headings that are closer than this make no corner.
+const MIN_TURN: f64 = 1e-4;
 
 /// Where [`Fill::Place`](crate::Fill::Place) puts its copies. One at a corner faces along the bisector.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,7 +22,7 @@ pub enum Place {
     Every(f64),
     /// At every node in the interval that is not [`minor`](crate::Node::minor).
     Nodes,
-    /// Wherever the tangent jumps within the interval.
+    /// Wherever the tangent jumps within the interval; for an upright bend, wherever it does so in plan.
     Corners,
     /// At this distance. A negative one counts from the spline's end.
     At(f64),
@@ -72,9 +76,7 @@ impl Place {
                 [false, true] => Anchors::one(end),
                 [false, false] => Anchors::default(),
             },
-            Self::Corners if is_wanted(start) && spline.pose(start, Side::After).corner.is_some() => {
-                Anchors::one(start)
-            }
+            Self::Corners if is_wanted(start) && is_corner(bend, spline, start) => Anchors::one(start),
             Self::Corners => Anchors::default(),
             Self::At(distance) => {
                 Anchors::one(if distance < 0.0 { spline.length() + distance } else { distance })
@@ -97,6 +99,13 @@ impl Anchors {
             first + (last - first) * (index as f64 / (self.count - 1) as f64)
         }
     }
+}
+
+fn is_corner(bend: &Bend, spline: MeasuredSpline, distance: f64) -> bool {
+    spline.pose(distance, Side::After).corner.is_some_and(|tangents| {
+        let [before, after] = tangents.map(|tangent| tangent.xz().normalize_or_zero());
+        !bend.upright || before.distance(after) > MIN_TURN
+    })
 }
 
 /// Whether a distance is in a bend's interval, on any lap.

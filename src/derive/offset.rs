@@ -14,7 +14,9 @@ const DEFAULT_MITER_LIMIT: f64 = 16.0;
 /// Frames are f32, so an offset point is known only to this fraction of its offset.
 const FRAME_NOISE: f64 = 2e-6;
 /// A gap between two segments is closed over this many times its width on each side.
-const CLOSING_REACH: f64 = 8.0;
+const CLOSING_REACH: f64 = 4.0;
+/// A segment is not split for a gap within this fraction of either of its ends.
+const MIN_PART: f64 = 1e-4;
 
 /// Where [`Spline::offset`] puts its line, in the spline's rolled frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -159,26 +161,60 @@ impl Line<'_> {
 }
 
 /// Makes each segment end where the next starts. Where a spline is not flat, the legs of a corner pass one above the
-/// other, so each goes half way.
-fn close_gaps(segments: &mut [Segment], is_closed: bool) {
-    let count = segments.len();
+/// other, so each goes half way, and only near the corner.
+fn close_gaps(segments: &mut Vec<Segment>, is_closed: bool) {
+    let mut cuts = vec![vec![0.0, 1.0]; segments.len()];
+    for Closing { segment, near, weights: [weight, far_weight], .. } in closings(segments, is_closed) {
+        let part = weight / (weight - far_weight);
+        if (MIN_PART..1.0 - MIN_PART).contains(&part) {
+            cuts[segment].push(if near == 0 { part } else { 1.0 - part });
+        }
+    }
+    cuts.iter_mut().for_each(|cuts| cuts.sort_by(f64::total_cmp));
+    let parts = segments.iter().zip(&cuts).flat_map(|(segment, cuts)| {
+        cuts.windows(2).map(|ends| match ends {
+            [0.0, 1.0] => *segment,
+            _ => Segment { is_major: segment.is_major && ends[0] == 0.0, ..segment.part([ends[0], ends[1]]) },
+        })
+    });
+    *segments = parts.filter(|part| part.ends[0] != part.ends[1] || part.is_major).collect();
+    for Closing { segment, near, shift, weights } in closings(segments, is_closed) {
+        segments[segment].ends[near] += shift * weights[0];
+        segments[segment].ends[1 - near] += shift * weights[1].max(0.0);
+    }
+}
+
+/// What closing one gap does to one segment.
+struct Closing {
+    segment: usize,
+    /// The end that is nearer the gap.
+    near: usize,
+    shift: DVec3,
+    /// The shares of the shift at the near and the far end. The second is negative if the shift dies out before it.
+    weights: [f64; 2],
+}
+
+fn closings(segments: &[Segment], is_closed: bool) -> Vec<Closing> {
+    let (count, mut closings) = (segments.len(), Vec::new());
     for next in usize::from(!is_closed)..count {
         let half = (segments[next].ends[0] - segments[(next + count - 1) % count].ends[1]) / 2.0;
         let reach = 2.0 * CLOSING_REACH * half.length();
-        // Each side has the end that is nearer the gap, and the segments that may move.
-        for (near, shift, most) in [(1, half, next), (0, -half, count - next)] {
+        // Each side has the number of segments that may move.
+        for (near, shift, most) in
+            [(1, half, next), (0, -half, count - next)].into_iter().filter(|_| reach > 0.0)
+        {
             let (mut weight, most) = (1.0, if is_closed { count.div_ceil(2) } else { most });
             for step in 0..most {
-                let segment =
-                    &mut segments[(if near == 0 { next + step } else { next + count - 1 - step }) % count];
-                let length = segment.chord_length();
-                segment.ends[near] += shift * weight;
-                weight -= length / reach;
-                if weight <= 0.0 || weight.is_nan() || step + 1 == most {
+                let segment = (if near == 0 { next + step } else { next + count - 1 - step }) % count;
+                let left = weight - segments[segment].chord_length() / reach;
+                let far_weight = if step + 1 == most { left.min(0.0) } else { left };
+                closings.push(Closing { segment, near, shift, weights: [weight, far_weight] });
+                weight = far_weight;
+                if weight <= 0.0 {
                     break;
                 }
-                segment.ends[1 - near] += shift * weight;
             }
         }
     }
+    closings
 }

@@ -16,6 +16,9 @@ const PROBE_MARGIN: f64 = 0.97;
 const VALUE_TOLERANCE: f64 = 0.01;
 /// After this many rounds the middle node comes back, and not the worst, which bounds the time.
 const GREEDY_ROUNDS: usize = 24;
+/// Within this many tolerances a node may be noise, and so many of its neighbours on each side are tried in its place.
+const NOISE: f64 = 2.5;
+const NEIGHBOURS: usize = 8;
 
 impl Spline {
     /// Drops nodes while the path stays within `tolerance` of this one. The first node stays, an open spline's last,
@@ -45,7 +48,10 @@ impl Spline {
                     Some(_) if end == from + 1 => needed.extend(
                         [from, to].into_iter().flat_map(|node| spline.options.neighbours(node, count)),
                     ),
-                    Some(worst) if round < GREEDY_ROUNDS => needed.push(worst.clamp(from + 1, end - 1)),
+                    Some((worst, excess)) if round < GREEDY_ROUNDS => {
+                        let worst = worst.clamp(from + 1, end - 1);
+                        needed.push(if excess < NOISE { old.steadiest_node(ends, worst) } else { worst });
+                    }
                     Some(_) => needed.push(from.midpoint(end)),
                 }
             }
@@ -97,14 +103,16 @@ impl Old<'_> {
         if old == new { node } else { node.with_handle_in(handle_in).with_handle_out(handle_out) }
     }
 
-    /// The node near which a new curve is furthest from the old ones between its ends, unless it is close.
-    fn worst_node(&self, ends @ [from, to]: [usize; 2], new: &Bezier) -> Option<usize> {
-        let mut worst = (1.0, None);
+    /// The node near which a new curve is furthest from the old ones between its ends, and how far in tolerances, unless
+    /// it is close. A change of roll, scale or up counts as infinitely far.
+    fn worst_node(&self, ends @ [from, to]: [usize; 2], new: &Bezier) -> Option<(usize, f64)> {
+        let (mut worst, mut furthest) = ((1.0, None), 0.0_f64);
         for node in from..to {
             let old = Bezier::leaving(self.spline.nodes, self.spline.options, node);
             for probe in 0..PROBES {
                 let excess = gap(new, old.point(f64::from(probe) / f64::from(PROBES)))
                     / (PROBE_MARGIN * self.tolerance);
+                furthest = furthest.max(excess);
                 let excess = if probe == 0 && node > from {
                     excess.max(self.change(ends, node) / VALUE_TOLERANCE)
                 } else {
@@ -115,7 +123,20 @@ impl Old<'_> {
                 }
             }
         }
-        worst.1
+        Some((worst.1?, if worst.0 > furthest { f64::INFINITY } else { furthest }))
+    }
+
+    /// Of the nodes about the worst, the one whose two chords stay nearest to all between the ends. In noise the worst
+    /// node is an outlier, and a path through those would zigzag.
+    fn steadiest_node(&self, [from, to]: [usize; 2], worst: usize) -> usize {
+        let position = |node: usize| DVec3::from(self.node(node).position);
+        let furthest = |[from, to]: [usize; 2]| {
+            (from + 1..to).map(move |node| gap_to_chord([position(from), position(to)], position(node)))
+        };
+        let stray =
+            |node: usize| (furthest([from, node]).chain(furthest([node, to])).fold(0.0, f64::max), node);
+        let near = worst.saturating_sub(NEIGHBOURS).max(from + 1)..(worst + NEIGHBOURS + 1).min(to);
+        near.map(stray).fold(stray(worst), |best, next| if next.0 < best.0 { next } else { best }).1
     }
 
     /// How much a node's roll, scale or up would change if it were dropped from between two others.
@@ -138,8 +159,7 @@ fn gap(curve: &Bezier, point: DVec3) -> f64 {
     const STARTS: u32 = 8;
     const STEPS: u32 = 4;
     if curve.is_straight() {
-        let (chord, offset) = (curve.chord(), point - curve.start);
-        return offset.distance(chord * (offset.dot(chord) / chord.length_squared()).clamp(0.0, 1.0));
+        return gap_to_chord([curve.start, curve.start + curve.chord()], point);
     }
     let at = |t: f64| (curve.point(t).distance(point), t);
     let starts = (0..=STARTS).map(|start| at(f64::from(start) / f64::from(STARTS)));
@@ -152,4 +172,10 @@ fn gap(curve: &Bezier, point: DVec3) -> f64 {
         least = least.min(at(t).0);
     }
     least
+}
+
+fn gap_to_chord([start, end]: [DVec3; 2], point: DVec3) -> f64 {
+    let (chord, offset) = (end - start, point - start);
+    offset
+        .distance(chord * (offset.dot(chord) / chord.length_squared().max(f64::MIN_POSITIVE)).clamp(0.0, 1.0))
 }

@@ -18,6 +18,8 @@ const MIN_STRIP: f64 = 1e-6;
 const MAX_PAIRS: u64 = 1 << 31;
 /// A steeper surface than one whose normal is this upright counts as that steep.
 const MIN_UPRIGHT: f64 = 0.2;
+/// The tip of a corner is followed for at most this many times the distance to the mesh's edge.
+const MAX_SLANT: f64 = 8.0;
 
 /// How [`Ground::carved`] makes room for a bend.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -123,8 +125,8 @@ fn add_strips(assembly: &Assembly, carve: Carve, strips: &mut Vec<Strip>) {
 /// A short, straight part of a bend's footprint.
 struct Strip {
     ends: [DVec3; 2],
-    /// How far it runs on past each end, to the tip of a corner.
-    overshoot: [f64; 2],
+    /// At each end that is a corner, how far it runs on for each unit to the right, to reach the mitre.
+    corners: [Option<f64>; 2],
     /// The level unit vector along it.
     ahead: DVec2,
     /// The level distances to the mesh's left and right edges, and the rise per unit to the right.
@@ -145,13 +147,15 @@ impl Strip {
             ),
         };
         let [a, b] = sides.map(|side| side * width * middle.scale.x);
-        let to_tip = |[before, after]: [DVec3; 2]| {
-            (before.distance(after) / (before + after).length()).min(1.0) * a.abs().max(b.abs())
+        let slant = |tangents: [DVec3; 2]| {
+            let [before, after] = tangents.map(|tangent| tangent.xz().normalize_or_zero());
+            (-before.perp_dot(after) / (1.0 + before.dot(after)).max(f64::MIN_POSITIVE))
+                .clamp(-MAX_SLANT, MAX_SLANT)
         };
-        let overshoot = [start, end].map(|pose| pose.corner.map_or(0.0, to_tip));
+        let corners = [start, end].map(|pose| pose.corner.map(slant));
         Some(Self {
             ends: [start.center, end.center],
-            overshoot,
+            corners,
             ahead,
             edges: [a.min(b), a.max(b)],
             bank,
@@ -160,10 +164,8 @@ impl Strip {
     }
 
     fn reach(&self) -> f64 {
-        self.edges[0].abs().max(self.edges[1].abs())
-            + self.overshoot[0].max(self.overshoot[1])
-            + self.carve.margin
-            + self.carve.falloff
+        let slant = self.corners.into_iter().flatten().fold(0.0, |most, slant| slant.abs().max(most));
+        self.edges[0].abs().max(self.edges[1].abs()) * (1.0 + slant) + self.carve.margin + self.carve.falloff
     }
 
     fn pull(&self, point: DVec2, pull: &mut Pull) {
@@ -171,16 +173,20 @@ impl Strip {
             (self.carve, self.ends, self.edges);
         let (offset, length) = (point - start.xz(), start.xz().distance(end.xz()));
         let (along, across) = (offset.dot(self.ahead), offset.dot(self.ahead.perp()));
-        let past_end = along - along.clamp(-self.overshoot[0], length + self.overshoot[1]);
+        let [before, after] =
+            self.corners.map(|slant| (slant.unwrap_or(0.0) * across.clamp(left, right)).max(0.0));
+        let past_end = along - along.clamp(-before, length + after);
         let outside = past_end.hypot(across - across.clamp(left, right)) - margin;
         if outside > 0.0 && outside >= falloff {
             return;
         }
         let rise = self.bank * across.clamp(left - margin, right + margin);
-        let height = start.y + (end.y - start.y) * (along / length).clamp(0.0, 1.0) + rise - depth;
+        // Two strips part on the outside of a turn, so each counts as abreast a little way on, unless at a corner.
+        let [back, on] = self.corners.map(|corner| if corner.is_some() { 0.0 } else { length / 2.0 });
+        let height = start.y + (end.y - start.y) * along.clamp(-back, length + on) / length + rise - depth;
         if outside <= 0.0 {
             // Strips further along are within the margin too, but on a slope only the one abreast has the right height.
-            let gap = (along - along.clamp(0.0, length)).abs();
+            let gap = (along - along.clamp(-back - before, length + on + after)).abs();
             if pull.strength < 1.0 || (gap, height) < pull.inside {
                 (pull.strength, pull.inside) = (1.0, (gap, height));
             }

@@ -51,34 +51,6 @@ impl Mesh {
         }
         Ok(self.with_same_span(slicer.data, &slicer.fractions, true))
     }
-
-    /// The mesh cut at the borders of the parts that [`parted`](Self::parted) makes, so that each ends square.
-    pub(crate) fn cut_for_parts(&self, count: usize) -> Result<Self> {
-        let [first, last] = self.index().groups.extent();
-        let borders = (1..count).map(|part| first + (last - first) * part as f64 / count as f64);
-        self.cut_at(borders.filter(|&border| self.index().bent_fraction(border) == border).collect())
-    }
-
-    /// The mesh's triangles dealt into `count` equal lengths by their centres; those that get none
-    /// are left out. Each part keeps the span, and so bends just as it did in the whole.
-    pub(crate) fn parted(&self, count: usize) -> Vec<Self> {
-        let (source, index) = (self.data(), self.index());
-        let [first, last] = index.groups.extent();
-        // For each part, the corners of each primitive.
-        let mut parts = vec![vec![Vec::new(); source.primitives.len()]; count];
-        for (number, primitive) in source.primitives.iter().enumerate() {
-            for triangle in source.indices_of(primitive).chunks_exact(3) {
-                let center =
-                    triangle.iter().map(|&vertex| index.span_fraction(vertex as usize)).sum::<f64>() / 3.0;
-                let part = ((center - first) / (last - first) * count as f64) as usize;
-                parts[part.min(count - 1)][number].extend_from_slice(triangle);
-            }
-        }
-        let mesh = |primitives: &Vec<Vec<u32>>| {
-            self.with_triangles(source, primitives, |vertex| index.span_fraction(vertex))
-        };
-        parts.iter().filter_map(mesh).collect()
-    }
 }
 
 struct Slicer<'a> {

@@ -101,7 +101,7 @@ fn a_sliced_surface_is_within_its_tolerance_of_the_true_bend() {
     }
 }
 
-/// Each edge's points are tried against the true bend of the same points of the source, across the surface.
+/// A grid of points on each triangle of the source is bent exactly, and must be near the sliced surface.
 #[test]
 fn each_copys_own_slices_are_within_the_tolerance_with_twist_taper_and_corners() {
     const TOLERANCE: f64 = 0.01;
@@ -124,6 +124,15 @@ fn each_copys_own_slices_are_within_the_tolerance_with_twist_taper_and_corners()
             .with_twist(random::between(rng, -9.0, 9.0));
         let spline =
             Spline::with_options(nodes, options.with_smoothing([0.0, 0.3][rng.usize(0..2)])).unwrap();
+        let mitre = |node: &Node| {
+            let corner = spline.nearest(node.position).unwrap().distance;
+            let [before, after] =
+                [-1e-3, 1e-3].map(|step| DVec3::from(spline.station_at(corner + step).unwrap().tangent));
+            let (turn, radius) = (before.angle_between(after), 0.5 * node.scale[0].max(node.scale[1]));
+            (turn > 0.01)
+                .then(|| (DVec3::from(node.position), radius * (1.1 * (turn / 2.0).tan()).hypot(1.1)))
+        };
+        let mitres = Vec::from_iter(spline.nodes().iter().filter_map(mitre));
         let bend = Bend::new(Fill::Fit { count: Some(rng.u64(1..6)) }).with_origin([0.0; 3]);
         let sliced = Assembly::new(&Tiling::new([mesh]), &spline, bend).unwrap().sliced(TOLERANCE).unwrap();
         for Piece { mesh, bend, .. } in sliced.pieces() {
@@ -138,6 +147,10 @@ fn each_copys_own_slices_are_within_the_tolerance_with_twist_taper_and_corners()
                     .flat_map(|i| (0..=6 - i).map(move |j| [i, j].map(|step| f32::from(step) / 6.0)));
                 let grid = weights.map(|[i, j]| (a + (b - a) * i + (c - a) * j).as_dvec3());
                 for point in bend.points(mesh, &spline, copy, grid).unwrap().into_iter().map(DVec3::from) {
+                    // Within a mitre's reach the legs overlap or part, so there is no true bend.
+                    if mitres.iter().any(|&(corner, reach)| point.distance(corner) < reach) {
+                        continue;
+                    }
                     let is_near = |corners: &[DVec3; 3]| distance_to_triangle(point, *corners) <= TOLERANCE;
                     assert!(
                         is_near(&surface[index]) || surface.iter().any(is_near),

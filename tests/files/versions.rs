@@ -10,7 +10,7 @@ use crate::support::{Folder, assert_near, repository};
 /// A folder with a sample as `scene.json`, and every file that any sample names.
 fn folder_with(sample: &str) -> Folder {
     let folder = Folder::new();
-    let copy = |name: &str, from: &str| drop(folder.write(name, std::fs::read(repository(from)).unwrap()));
+    let copy = |name: &str, from: &str| folder.write(name, std::fs::read(repository(from)).unwrap());
     copy("scene.json", &format!("tests/files/samples/{sample}"));
     for name in ["post.obj", "post.mtl", "plan.svg"] {
         copy(name, &format!("tests/files/samples/{name}"));

@@ -129,7 +129,10 @@ impl Run {
         report.seconds.bake = start.elapsed().as_secs_f64() - report.seconds.read;
         report.notes.extend_from_slice(&written.notes);
         if written.objects.is_empty() {
-            report.notes.push(format!("{}: the output is empty; add to the scene's \"bends\"", report.input));
+            report.notes.push(format!(
+                "{}: the output is empty; add to the scene's \"bends\", or give them room for a copy",
+                report.input
+            ));
         }
         report.add_objects(&scene, &written)
     }

@@ -4,8 +4,8 @@ use glam::DVec3;
 
 use super::meshes::NamedMesh;
 use crate::bend::Side;
-use crate::io::document::{BendKeys, CornerKey, Defaults, FillKey, SplineKeys};
-use crate::{Assembly, Bend, Frame, Spline};
+use crate::io::document::{BendKeys, CornerKey, Defaults, FillKey, PlaceKey, SplineKeys};
+use crate::{Assembly, Bend, Carve, Frame, Ground, Spline};
 
 /// A curve strays visibly if it does so by this fraction of its node's shorter leg.
 const VISIBLE_STRAY: f64 = 0.25;
@@ -20,6 +20,8 @@ const FLAT: f32 = 4.0;
 const STEEP: f64 = 0.9;
 /// A rigid copy that is stretched by more than this factor was probably meant to keep its size.
 const VISIBLE_STRETCH: f64 = 2.0;
+/// Ground that is this far over a spline covers it.
+const COVERED: f64 = 0.01;
 
 /// What the defaults do to a spline.
 #[derive(Clone, Default)]
@@ -121,7 +123,32 @@ pub(super) fn on_bend(
     if let Some(stretch) = rigid_stretch(keys, assembly).filter(|&stretch| stretch > VISIBLE_STRETCH) {
         advice.push(format!("fit makes its rigid copies {stretch:.1} times as long as the mesh; use \"place\" to keep their size"));
     }
+    if keys.place == Some(PlaceKey::Corners) && assembly.copies() == 0 {
+        advice.push(format!(
+            "it has no corners to place copies at; give {spline:?} \"smoothing\": 0, or place on \"nodes\""
+        ));
+    }
     advice
+}
+
+/// Advice on a bend that the carved ground still covers, as one with large triangles does.
+pub(super) fn on_carve(assembly: &Assembly, carve: Carve, ground: &Ground) -> Option<String> {
+    const PROBES: usize = 256;
+    let ranges = assembly.occupied();
+    let steps = PROBES.div_ceil(ranges.len().max(1));
+    let mut distances = ranges.iter().flat_map(|[from, to]| {
+        (0..steps).map(move |step| from + (to - from) * (step as f64 + 0.5) / steps as f64)
+    });
+    let is_covered = |&distance: &f64| {
+        let center = assembly.spline().measured().center(distance);
+        ground
+            .height_at(center.x, center.z)
+            .is_some_and(|height| height > center.y + (-carve.depth).max(0.0) + COVERED)
+    };
+    let distance = distances.find(is_covered)?;
+    Some(format!(
+        "the carved ground still covers it at distance {distance:.3}, since carving adds no vertices; use a finer ground, or a wider margin"
+    ))
 }
 
 /// The first corner in a bend's interval that is visibly thin, and the fraction of its width that is left there.

@@ -35,7 +35,7 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
     let mut planner =
         Planner { set: &scene.set, meshes: &meshes, tracks: &tracks, defaults, notes: &mut loader.notes };
     let layouts = planner.lay_out_all(&document.bends)?;
-    carve(&mut scene.ground, &document.bends, &layouts)?;
+    carve(&mut scene.ground, &document.bends, &layouts, &mut loader)?;
     let mut finisher = Finisher::new(scene.ground.as_ref(), scene.has_unique_names);
     for (index, (keys, layouts)) in document.bends.iter().zip(layouts).enumerate() {
         let added = layouts.iter().try_for_each(|layout| finisher.add(index, keys, layout));
@@ -63,7 +63,12 @@ impl NamedGround {
     }
 }
 
-fn carve(ground: &mut Option<NamedGround>, bends: &[BendKeys], layouts: &[Vec<Layout>]) -> Result<()> {
+fn carve(
+    ground: &mut Option<NamedGround>,
+    bends: &[BendKeys],
+    layouts: &[Vec<Layout>],
+    loader: &mut Loader,
+) -> Result<()> {
     let mut cuts = Vec::new();
     for (index, carve) in
         bends.iter().enumerate().filter_map(|(index, keys)| Some((index, Carve::from(keys.carve.as_ref()?))))
@@ -71,10 +76,17 @@ fn carve(ground: &mut Option<NamedGround>, bends: &[BendKeys], layouts: &[Vec<La
         let checked = needed(ground.as_ref().map(|ground| &ground.surface), "carve")
             .and_then(|_| Ok(carve.validate()?));
         checked.map_err(|error| error.in_item(item(bends, index)))?;
-        cuts.extend(layouts[index].iter().map(|layout| (&layout.assembly, carve)));
+        cuts.extend(layouts[index].iter().map(|layout| (index, &layout.assembly, carve)));
     }
     if let Some(ground) = ground.as_mut().filter(|_| !cuts.is_empty()) {
-        (ground.surface, ground.is_carved) = (ground.surface.carved(cuts)?, true);
+        (ground.surface, ground.is_carved) =
+            (ground.surface.carved(cuts.iter().map(|&(_, assembly, carve)| (assembly, carve)))?, true);
+        for (index, assembly, carve) in cuts {
+            loader.notes.extend(
+                advice::on_carve(assembly, carve, &ground.surface)
+                    .map(|advice| format!("{}: {advice}", item(bends, index))),
+            );
+        }
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! From a scene's bend keys to where their copies go.
 
+use glam::Vec2;
 use indexmap::{IndexMap, IndexSet};
 
 use super::advice::{self, Traits};
@@ -7,10 +8,10 @@ use super::meshes::{MESH, NamedMesh};
 use super::names::{find, in_order_of_need};
 use super::splines::SPLINE;
 use crate::error::check_conflicts;
-use crate::io::document::{BendKeys, Defaults, FillKey, MeasureKey, OrderKey, PlaceKey};
+use crate::io::document::{BendKeys, CornerKey, Defaults, FillKey, MeasureKey, OrderKey, PlaceKey};
 use crate::io::limits::{BENDS, OUTPUT_VERTICES};
 use crate::io::{Error, Result};
-use crate::{Arrangement, Assembly, Bend, BendSet, Order, Spline, SplineId, Tiling};
+use crate::{Arrangement, Assembly, Bend, BendSet, Mesh, Order, Spline, SplineId, Tiling};
 
 /// A spline of the set, as bends find it.
 pub(super) struct Track {
@@ -30,12 +31,12 @@ pub(super) struct Layout<'a> {
     pub assembly: Assembly<'a>,
 }
 
-pub(super) struct Planner<'a> {
+pub(super) struct Planner<'a, 'n> {
     pub set: &'a BendSet,
     pub meshes: &'a IndexMap<String, NamedMesh>,
     pub tracks: &'a IndexMap<String, Vec<Track>>,
     pub defaults: Defaults,
-    pub notes: &'a mut IndexSet<String>,
+    pub notes: &'n mut IndexSet<String>,
 }
 
 /// What messages call a bend.
@@ -43,7 +44,7 @@ pub(super) fn item(bends: &[BendKeys], index: usize) -> String {
     bends[index].name.as_ref().map_or_else(|| format!("bends[{index}]"), |name| format!("bend {name:?}"))
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Planner<'a, '_> {
     /// The layouts of each bend, in the file's order.
     pub fn lay_out_all(&mut self, bends: &'a [BendKeys]) -> Result<Vec<Vec<Layout<'a>>>> {
         let posts = posts_of_each(bends)?;
@@ -113,10 +114,13 @@ impl<'a> Planner<'a> {
         let first = tiles[usize::from(keys.start_cap.is_some())].1;
         let (mut advice, is_ring) = (Vec::new(), goes_right_round(keys, &bend, spline));
         let covers = matches!(keys.fill, None | Some(FillKey::Stretch | FillKey::Fit | FillKey::Trim));
+        // At a cut corner an open tile could not be given a face.
+        let is_seamless =
+            is_ring && covers && tiles.len() == 1 && !bend.is_rigid() && keys.corner != Some(CornerKey::Cut);
         match first
             .without_ends
             .as_ref()
-            .filter(|_| is_ring && covers && tiles.len() == 1 && !bend.is_rigid())
+            .filter(|mesh| is_seamless && meets_itself(mesh, spline.options().twist))
         {
             Some(mesh) if self.defaults.closes_loops => tiling.variants[0] = mesh.clone(),
             Some(_) => advice.push(advice::END_FACES.into()),
@@ -154,6 +158,16 @@ fn goes_right_round(keys: &BendKeys, bend: &Bend, spline: &Spline) -> bool {
         && keys.between.is_empty()
         && keys.start_cap.is_none()
         && keys.end_cap.is_none()
+}
+
+/// Whether an extrusion's outline is the same once it has been twisted by an angle.
+fn meets_itself(mesh: &Mesh, twist: f64) -> bool {
+    const SAME_POINT: f32 = 1e-5;
+    const POINTS_TO_TRY: usize = 64;
+    let outline = || mesh.data().positions.iter().map(|&[_, y, z]| Vec2::new(y, z));
+    let turn = Vec2::from_angle((twist % std::f64::consts::TAU) as f32);
+    let mut tried = outline().step_by(mesh.vertex_count().div_ceil(POINTS_TO_TRY));
+    tried.all(|point| outline().any(|other| other.distance(turn.rotate(point)) <= SAME_POINT * mesh.radius()))
 }
 
 /// On a loop, swapping the ends of an interval would give the other arc.

@@ -1,4 +1,4 @@
-//! From where a bend's copies go to the objects of the output: chunked, cut, stood, sliced, named and counted.
+//! From where a bend's copies go to the objects of the output: cut, chunked, stood, sliced, named and counted.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -97,12 +97,12 @@ impl<'a> Finisher<'a> {
         if keys.instances == Some(true) {
             INSTANCES.check(self.instances.saturating_add(assembly.copies()))?;
         }
+        if keys.corner == Some(CornerKey::Cut) {
+            assembly = Cow::Owned(assembly.with_cut_corners()?);
+        }
         if let Some(length) = keys.chunk {
             assembly =
                 Cow::Owned(assembly.chunked(length, tolerances.iter().flatten().any(Option::is_some))?);
-        }
-        if keys.corner == Some(CornerKey::Cut) {
-            assembly = Cow::Owned(assembly.with_cut_corners()?);
         }
         if let Some(stand) = keys.stand {
             assembly = Cow::Owned(assembly.standing(needed(self.ground, "stand")?, stand.into())?);

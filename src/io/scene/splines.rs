@@ -173,6 +173,11 @@ impl SplineReader<'_> {
         if let Some(sag) = keys.sag {
             spline = spline.sagging(sag)?;
         }
+        if spline.length() == 0.0 {
+            return Err(Error::invalid(
+                "nothing is left of its length after drape or simplify; give it some length on the level",
+            ));
+        }
         Ok((spline, warnings))
     }
 }

@@ -113,7 +113,11 @@ fn cut_corners_stretch_nothing(backend: &str) {
             // The first leg runs along X, and the second along Z. The cut is where X + Z = 10.
             let (size, middle) =
                 (bounds(corners)[1] - bounds(corners)[0], corners.iter().sum::<DVec3>() / 3.0);
-            assert!(if middle.x + middle.z < 10.0 { size.x } else { size.z } <= 0.25 + 1e-5, "{corners:?}");
+            let is_on_cut = corners.iter().all(|corner| (corner.x + corner.z - 10.0).abs() < 1e-5);
+            assert!(
+                is_on_cut || if middle.x + middle.z < 10.0 { size.x } else { size.z } <= 0.25 + 1e-5,
+                "{corners:?}"
+            );
             assert!(face.dot(primitive.normals[vertices[0]]) >= -1e-9, "{corners:?}");
         }
     }

@@ -60,6 +60,17 @@ fn a_weld_leaves_one_closed_surface(backend: &str) {
 }
 
 #[test]
+fn a_twisted_loop_keeps_its_end_faces_unless_its_ends_match() {
+    let ring = |twist: u32| {
+        bake(
+            "cpu",
+            &scene(block([1.0; 3]), json!({ "file": "r12.svg", "twist": twist }), json!({ "weld": true })),
+        )
+    };
+    assert_eq!([0, 45, 90].map(|twist| ring(twist).total("open_edges")), [0; 3]);
+}
+
+#[test]
 fn a_weld_keeps_both_sides_of_a_leaf() {
     let folder = folder();
     folder

@@ -96,3 +96,51 @@ fn a_road_is_carved_in(backend: &str) {
     let fall = 10_f64.to_radians().tan();
     assert_near(&[-1.0, 0.0, 1.0].map(carved(10.0)), &[fall - 0.25, -0.25, -fall - 0.25], 1e-5);
 }
+
+/// The ground once a road 4 wide has been carved into a plain at Y = 1, and what the user is told.
+fn carved_under(path: Value, pixels: u32) -> splinebend::io::Scene {
+    let (folder, road) = (folder(), json!({ "extrude": { "shape": "ribbon", "width": 4 } }));
+    image::GrayImage::from_pixel(pixels, pixels, [255].into()).save(folder.path("flat.png")).unwrap();
+    let mut scene = with(scene(road, path, json!({ "carve": {} })), json!({ "ground": "g" }));
+    scene["meshes"]["g"] =
+        json!({ "heightmap": { "file": "flat.png", "size": [50, 1, 50] }, "translate": [-25, 0, -25] });
+    splinebend::io::Scene::parse(&scene.to_string(), folder.path(""), Default::default()).unwrap()
+}
+
+#[test]
+fn carving_clears_the_tip_of_a_corner_and_the_lower_road_of_a_crossing() {
+    let sharp = polyline(&[[-15.0, 0.0, 0.0], [10.0, 0.0, 0.0], [-15.0, 0.0, 15.0]]);
+    let eight = polyline(&[[-15.0, 0.0, -10.0], [15.0, 3.0, 10.0], [15.0, 1.0, -10.0], [-15.0, -3.0, 10.0]]);
+    for path in [sharp, with(eight, json!({ "closed": true, "smoothing": 0.33 }))] {
+        let scene = carved_under(path, 201);
+        for baked in splinebend::Baker::new(splinebend::Backend::Cpu).unwrap().bake_set(scene.set()).unwrap()
+        {
+            let (origin, road) = (glam::DVec3::from(baked.origin), baked.into_mesh_data().unwrap());
+            for corners in road.indices.as_chunks::<3>().0 {
+                let [a, b, c] = corners
+                    .map(|corner| origin + glam::Vec3::from(road.positions[corner as usize]).as_dvec3());
+                for point in (0..=400)
+                    .map(|step| a.lerp(b.lerp(c, f64::from(step % 20) / 19.0), f64::from(step / 20) / 20.0))
+                {
+                    assert!(
+                        scene.ground().unwrap().height_at(point.x, point.z).unwrap() < point.y,
+                        "{point}"
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_ground_too_coarse_to_carve_gets_a_warning() {
+    assert!(carved_under(line(10.0), 2).notes().any(|note| note.contains("use a finer ground")));
+    assert_eq!(carved_under(line(10.0), 51).notes().count(), 0);
+}
+
+#[test]
+fn a_crease_of_the_ground_is_no_corner_for_an_upright_post() {
+    let mut scene = draped(elbow(8.0, 5.0), json!({}));
+    scene["bends"][0] = json!({ "mesh": "m", "spline": "s", "place": "corners", "upright": true });
+    assert_eq!(bake("cpu", &scene).total("copies"), 1);
+}

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use glam::DVec3;
 use serde_json::{Value, json};
-use splinebend::{Backend, Baker};
+use splinebend::{Backend, Baker, Spline};
 
 use super::support::*;
 use crate::glb::bounds;
@@ -145,21 +145,31 @@ fn the_error_says_how_to_cross_a_seam() {
     assert_eq!(bake("cpu", &scene).total("copies"), 13);
 }
 
-/// Each of these has an exception in the manual's section on accuracy. Everywhere else they agree.
+/// The manual's section on accuracy excepts an unstable up, and a roll that is all but a step. Elsewhere they agree.
 fn back_ends_agree_where_the_frame_is_barely_defined(backend: &str) {
+    let is_excepted = |name: &str, spline: &Spline, point: DVec3| {
+        let station = spline.nearest(point).unwrap();
+        match name {
+            "unstable-up-position" => station.tangent[1] > 0.1_f64.to_radians().cos(),
+            "short-curve-roll-position" => point.distance(spline.nodes()[0].position.into()) < 1.7,
+            _ => false,
+        }
+    };
     for name in ["unstable-up-position", "short-curve-roll-position", "eased-zero-scale-normal"] {
         let [expected, found] =
             ["reference", backend].map(|backend| bake(backend, &case(name)).primitives("a").remove(0));
-        let [least, most] = bounds(expected.positions.iter().copied());
-        let apart =
-            |a: &[DVec3], b: &[DVec3]| a.iter().zip(b).map(|(a, b)| a.distance(*b)).fold(0.0, f64::max);
-        let errors = [
-            apart(&expected.positions, &found.positions) / (5e-5 * least.distance(most)),
-            apart(&expected.normals, &found.normals) / 0.25_f64.to_radians(),
-        ];
-        eprintln!("ERRORS {name} {errors:?}");
+        let ([least, most], spline) =
+            (bounds(expected.positions.iter().copied()), spline_named(&case(name), "s"));
+        let mut compared = 0;
+        for (vertex, &position) in
+            expected.positions.iter().enumerate().filter(|&(_, &at)| !is_excepted(name, &spline, at))
+        {
+            assert_at(found.positions[vertex], position, 5e-5 * least.distance(most));
+            assert_at(found.normals[vertex], expected.normals[vertex], 0.25_f64.to_radians());
+            compared += 1;
+        }
+        assert!(compared >= 10, "{name}");
     }
-    panic!();
 }
 
 #[test]

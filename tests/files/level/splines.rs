@@ -107,6 +107,18 @@ fn an_offset_is_mitred_outside_a_corner_and_trimmed_inside() {
 }
 
 #[test]
+fn where_the_legs_of_an_offset_pass_each_other_they_stray_only_near_the_corner() {
+    let path = polyline(&[[0.0; 3], [20.0, 6.0, 0.0], [20.0, 6.0, 20.0]]);
+    for side in [2.0, -2.0] {
+        let rail = spline(with(path.clone(), json!({ "offset": { "side": side } })));
+        for exact in [[2.0, 0.6, side], [14.0, 4.2, side], [20.0 - side, 6.0, 6.0], [20.0 - side, 6.0, 18.0]]
+        {
+            assert!(gap(&rail, exact.into()) < 1e-4, "{exact:?}");
+        }
+    }
+}
+
+#[test]
 fn a_span_sags_as_a_catenary() {
     let cable = spline(with(line(20.0), json!({ "sag": 2 })));
     assert_length(&cable, 20.52374);

@@ -97,7 +97,7 @@ fn panels_fill_a_slope_between_posts_and_cut_corners(backend: &str) {
 }
 
 fn a_weld_is_watertight_across_chunks_and_lods(backend: &str) {
-    for seed in 0..24 {
+    for seed in 0..300 {
         let rng = &mut Rng::with_seed(seed);
         let (closed, is_smooth) = (rng.bool(), rng.bool());
         let path = with(
