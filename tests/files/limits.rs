@@ -124,3 +124,39 @@ fn bytes_in_a_glb() {
     assert_over(written, "bytes in the .glb", bytes - 1);
     assert_eq!(folder.names(), ["vase.glb"]);
 }
+
+#[test]
+fn placed_copies_and_instances() {
+    let [limit] = documented("copies that are placed");
+    let folder = Folder::new();
+    assert_over(
+        parse(&folder, &scene_with("/bends/0", json!({ "place": { "every": 10.0 / limit as f64 } }))),
+        "copies to place",
+        limit,
+    );
+    let [limit] = documented("instances in a scene");
+    let keys = json!({ "fill": "fit", "count": limit + 1, "rigid": true, "instances": true });
+    assert_over(parse(&folder, &scene_with("/bends/0", keys)), "instances", limit);
+}
+
+#[test]
+fn triangles_in_a_weld() {
+    let [limit] = documented("one weld");
+    let mut scene = scene_with("/bends/0", json!({ "fill": "fit", "count": limit / 2 + 1, "weld": true }));
+    scene["meshes"]["tile"]["file"] = "a.gltf".into();
+    assert_over(
+        parse(Folder::new().write("a.gltf", Gltf::square().0.to_string()), &scene),
+        "triangles to weld",
+        limit,
+    );
+}
+
+#[test]
+fn pixels_in_a_height_map() {
+    assert!(include_str!("../../docs/scene.md").contains("| one height map | 4097 × 4097 pixels |"));
+    // The header of a grey TGA file of 4098 × 4097.
+    let header = [0, 0, 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 2, 16, 1, 16, 8, 0];
+    let scene =
+        json!({ "version": 2, "meshes": { "g": { "heightmap": { "file": "a.tga", "size": [1, 1, 1] } } } });
+    assert_over(parse(Folder::new().write("a.tga", header), &scene), "heights in the map", 4097 * 4097);
+}

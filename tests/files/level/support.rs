@@ -185,16 +185,28 @@ pub fn volume(triangles: &[[DVec3; 3]]) -> f64 {
     triangles.iter().map(|[a, b, c]| a.dot(b.cross(*c)) / 6.0).sum()
 }
 
-/// Whether each edge is on exactly two faces, which run along it in opposite directions.
-pub fn is_watertight(triangles: &[[DVec3; 3]]) -> bool {
-    let mut edges = HashMap::<_, u32>::new();
+/// For each edge, how many faces run along it in each direction.
+fn edge_uses(triangles: &[[DVec3; 3]]) -> Vec<[u32; 2]> {
+    let mut edges = HashMap::<_, [u32; 2]>::new();
     for [a, b, c] in
         triangles.iter().map(|corners| corners.map(|corner| (corner + 0.0).to_array().map(f64::to_bits)))
     {
-        [(a, b), (b, c), (c, a)].into_iter().for_each(|edge| *edges.entry(edge).or_default() += 1);
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            edges.entry((from.min(to), from.max(to))).or_default()[usize::from(from < to)] += 1;
+        }
     }
-    !edges.is_empty()
-        && edges.iter().all(|(&(from, to), &count)| count == 1 && edges.get(&(to, from)) == Some(&1))
+    assert!(!edges.is_empty());
+    edges.into_values().collect()
+}
+
+/// Whether there is no hole or crack.
+pub fn is_closed(triangles: &[[DVec3; 3]]) -> bool {
+    edge_uses(triangles).iter().all(|[there, back]| there == back)
+}
+
+/// Whether there is no face inside either.
+pub fn is_watertight(triangles: &[[DVec3; 3]]) -> bool {
+    edge_uses(triangles).iter().all(|&uses| uses == [1, 1])
 }
 
 #[track_caller]
