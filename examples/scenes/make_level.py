@@ -4,6 +4,7 @@
 import math
 import struct
 import zlib
+from itertools import pairwise
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -49,7 +50,7 @@ def bricks() -> str:
         borders = [0, 0.5, 1.5, 2] if course % 2 else [0, 1, 2]
         if course >= 8:
             borders = [0.5, 1.5]
-        for start, end in zip(borders, borders[1:]):
+        for start, end in pairwise(borders):
             # A half brick runs on into the next tile.
             left, right = (0 if course % 2 and x in (0, 2) else joint for x in (start, end))
             bottom = course / 2 - (joint if course >= 8 else -joint) * 2

@@ -26,7 +26,7 @@ fn parse(text: &str) -> Option<Scene> {
 fn bake(scene: Scene) {
     let set = scene.set();
     if set.bends().map(|bend| set.vertex_count(bend).unwrap()).sum::<u64>() <= MAX_BAKED_VERTICES {
-        for output in ["out.glb", "out.obj"] {
+        for output in ["out.glb", "out.obj", "out.stl"] {
             let written = scene.bake_to(FOLDER.path().join(output), &mut Baker::new(Backend::Cpu).unwrap());
             for baked in written.unwrap().bends {
                 assert!(

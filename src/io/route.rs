@@ -72,6 +72,18 @@ impl Route {
         apart(first, last) <= (1e-4 * size).min(0.01 * step)
     }
 
+    /// The gap between the ends, if it is just one more step of a long path, as where a circuit's file leaves it out.
+    pub fn missing_step(&self) -> Option<f64> {
+        /// So many nodes make a long path, and a step may be this many times its neighbours.
+        const LONG: usize = 20;
+        const UNEVEN: f64 = 1.5;
+        let [first, second, .., before, last] = &self.nodes[..] else { return None };
+        let step = |[from, to]: [&Node; 2]| DVec3::from(to.position) - DVec3::from(from.position);
+        let (gap, steps) = (step([last, first]), [[before, last], [first, second]].map(step));
+        let runs_on = steps.iter().all(|step| step.dot(gap) > 0.0 && gap.length() <= UNEVEN * step.length());
+        (self.nodes.len() >= LONG && runs_on).then(|| gap.length())
+    }
+
     /// Makes one node of the two ends of a loop. Where they differ in roll, scale or up, as when a
     /// loop carries a whole turn, both stay, with a curve of no length between them.
     pub fn join_ends(&mut self) {

@@ -32,6 +32,15 @@ fn the_manuals_scene_bakes() {
 }
 
 #[test]
+fn the_manuals_road_bakes_without_a_warning() {
+    let folder = Folder::new();
+    folder.write("hills.png", include_bytes!("../../examples/scenes/hills.png"));
+    folder.write("a.json", block(include_str!("../../docs/modelling.md"), "json"));
+    assert!(!folder.run("bake a.json -o a.glb").succeeds().stderr.contains("warning"));
+    assert_eq!(folder.glb("a.glb").node_names(), ["road", "rail", "hills"]);
+}
+
+#[test]
 fn the_manuals_commands_run() {
     let folder = Folder::new();
     for (name, source) in [

@@ -144,6 +144,11 @@ impl SplineReader<'_> {
                 route.join_ends();
             }
             route.transform(DAffine3::from_scale(DVec3::splat(scale)));
+            if let Some(gap) =
+                route.missing_step().filter(|_| keys.closed.is_none() && !is_loop && !has_several)
+            {
+                self.loader.note(file, format!("the path stops one step ({gap:.3}) short of its start; state closed to join it, or to leave it open"));
+            }
         }
         Ok(routes)
     }

@@ -56,6 +56,27 @@ fn version_1_is_warned_of_its_old_defaults() {
 }
 
 #[test]
+fn a_circuit_that_stops_one_step_short_says_so() {
+    let (folder, angles) = (folder(), (0..40).map(|step| f64::from(step) * std::f64::consts::TAU / 40.0));
+    folder.write(
+        "lap.csv",
+        String::from_iter(angles.map(|angle| format!("{},{}\n", 50.0 * angle.cos(), 50.0 * angle.sin()))),
+    );
+    assert!(
+        run(&folder, "bend ribbon --along lap.csv")
+            .messages
+            .contains("one step (7.846) short of its start; state closed")
+    );
+    assert!(
+        ["--closed", "--closed=false"].iter().all(|flag| !run(
+            &folder,
+            &format!("bend ribbon --along lap.csv {flag}")
+        )
+        .warns())
+    );
+}
+
+#[test]
 fn many_corners_cost_only_their_own_cuts() {
     let vertices = run(&folder(), "bend box --along road100.csv --smoothing 0 --fill fit").total("vertices");
     assert!((23_000..26_000).contains(&vertices), "{vertices}");
