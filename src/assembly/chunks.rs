@@ -12,9 +12,14 @@ impl Assembly<'_> {
     /// Numbers each mesh's copies off into chunks about `length` long, as [`Bend::chunks`](crate::Bend::chunks) does.
     /// A [`DistanceUv`](crate::DistanceUv) restarts in each, by whole repeats, so that it stays precise.
     ///
-    /// A copy that is longer than a chunk has its triangles shared out. With `cut` they are first cut at the borders,
-    /// which suits an assembly that is to be sliced: all its LODs then have the same borders.
-    pub fn chunked(&self, length: f64, cut: bool) -> Result<Self> {
+    /// A copy that is longer than a chunk is cut at the borders, unless it is rigid, and has its triangles shared out.
+    /// So if the result is sliced for LODs, all have the same borders.
+    pub fn chunked(&self, length: f64) -> Result<Self> {
+        self.chunked_with(length, true)
+    }
+
+    /// Without `cut` the triangles stay as they are, for a mesh that is not to be sliced.
+    pub(crate) fn chunked_with(&self, length: f64, cut: bool) -> Result<Self> {
         check_distance("the chunk length", length)?;
         self.check_vertices()?;
         let mut pieces = Vec::new();

@@ -32,9 +32,15 @@ impl Assembly<'_> {
             [("place", is_placed), ("compat", self.spline.options().compat.is_some())],
         )?;
         check_copies(self.copies())?;
-        let legs = self.legs()?;
+        let is_cut = self.pieces.iter().any(|piece| piece.leg.is_some());
+        let legs = if is_cut { Vec::new() } else { self.legs()? };
         if legs.is_empty() {
             return Ok(self.clone());
+        }
+        if self.spline.options().closed {
+            // Each lap has a piece on every leg.
+            let covered: f64 = self.occupied().iter().map(|[from, to]| to - from).sum();
+            check_copies((covered / self.spline.length() * legs.len() as f64) as u64)?;
         }
         let mut pieces = Vec::new();
         for piece in &self.pieces {

@@ -2,7 +2,7 @@
 
 use super::piece::{Assembly, Piece, check_copies, merged};
 use crate::bend::{Bend, BendInputs, FEWER_VERTICES, Fill, Place, Placement, Tiling};
-use crate::error::{MAX_COORDINATE, Result, check_conflicts, check_magnitude, check_size};
+use crate::error::{Error, MAX_COORDINATE, Result, check_conflicts, check_magnitude, check_size};
 use crate::mesh::MAX_VERTICES;
 use crate::spline::{MeasuredSpline, Spline};
 
@@ -53,6 +53,9 @@ impl Arrangement {
 
     fn validate(&self, bend: &Bend, spline: &Spline) -> Result<()> {
         check_magnitude(self.between.as_flattened(), MAX_COORDINATE, || "a distance in between".into())?;
+        if let Some(&[start, end]) = self.between.iter().find(|[start, end]| end < start) {
+            return Err(Error::EndBeforeStart { start, end });
+        }
         if !self.between.is_empty() {
             check_conflicts(
                 "between",
@@ -120,8 +123,13 @@ impl<'a> Assembly<'a> {
             }
             None if arrangement.between.is_empty() => vec![bend],
             None => {
+                // This checks the interval before it is used.
                 tiling.bends(bend)?;
                 let gaps = gaps(&arrangement.between, bend.interval(spline.measured()), spline.measured());
+                if bend.goes_by_curve() {
+                    return Self::laid_out(tiling, spline, bend, &Arrangement::default())?
+                        .placed_within(&gaps);
+                }
                 gaps.into_iter().map(|[start, end]| bend.with_start(start).with_end(end)).collect()
             }
         };
@@ -152,6 +160,30 @@ impl<'a> Assembly<'a> {
         }
         assembly.pieces.sort_by_key(|piece| piece.tile);
         if arrangement.trim { assembly.trimmed(tiling) } else { Ok(assembly) }
+    }
+
+    /// Keeps the placed copies whose anchors are in some rising ranges, on any lap.
+    fn placed_within(&self, ranges: &[[f64; 2]]) -> Result<Self> {
+        let (spline, first) = (self.spline.measured(), ranges.first().map_or(0.0, |range| range[0]));
+        let is_within = |distance: f64| {
+            let distance = distance - spline.laps_before(distance - first);
+            ranges
+                .get(ranges.partition_point(|range| range[1] < distance))
+                .is_some_and(|range| range[0] <= distance)
+        };
+        let mut pieces = Vec::new();
+        for piece in &self.pieces {
+            let runs = piece
+                .measured(self.spline)
+                .placements()
+                .runs(|copy| Ok(is_within(copy.anchor(&piece.mesh))))?;
+            pieces.extend(
+                runs.into_iter()
+                    .filter(|&(_, is_kept)| is_kept)
+                    .map(|(run, _)| piece.with(piece.mesh.clone(), run)),
+            );
+        }
+        Ok(self.with_pieces(pieces))
     }
 
     /// Gives each short tile a piece of its own, whose mesh is cut short.

@@ -8,5 +8,6 @@ mod slices;
 mod stand;
 
 pub use layout::Arrangement;
+pub(crate) use piece::check_copies;
 pub use piece::{Assembly, Piece};
 pub use stand::Stand;

@@ -17,7 +17,7 @@ const MIN_LEVEL: f64 = 0.1;
 
 /// The copies of some meshes along one spline, as a list of plain bends that any back end can draw or bake.
 ///
-/// Each step returns a new assembly. Take them in this order: cut corners, chunks, standing, slices. The result suits the spline as
+/// Each step returns a new assembly. Take them in this order: cut corners, standing, chunks, slices. The result suits the spline as
 /// it is now, so make it again after an edit.
 ///
 /// ```
@@ -119,6 +119,12 @@ impl<'a> Assembly<'a> {
         self.pieces.iter().map(|piece| piece.copies(self.spline)).fold(0, u64::saturating_add)
     }
 
+    /// Likewise of triangles.
+    #[cfg(feature = "io")]
+    pub(crate) fn triangles(&self) -> u64 {
+        self.pieces.iter().map(|piece| piece.triangles(self.spline)).fold(0, u64::saturating_add)
+    }
+
     /// Likewise of vertices.
     pub(crate) fn vertices(&self) -> u64 {
         let vertices =
@@ -145,6 +151,11 @@ impl Piece {
         self.measured(whole).placements().remaining()
     }
 
+    #[cfg(feature = "io")]
+    pub(crate) fn triangles(&self, whole: &Spline) -> u64 {
+        self.copies(whole).saturating_mul(self.mesh.data().drawn_index_count() / 3)
+    }
+
     /// What will look wrong, in distances along the assembly's spline.
     pub(crate) fn warnings(&self, whole: &Spline) -> Vec<Warning> {
         let mut warnings = self.measured(whole).warnings();
@@ -156,7 +167,7 @@ impl Piece {
         warnings
     }
 
-    pub(super) fn with(&self, mesh: Mesh, bend: Bend) -> Self {
+    pub(crate) fn with(&self, mesh: Mesh, bend: Bend) -> Self {
         Self { mesh, bend, leg: self.leg.clone(), ..*self }
     }
 }
@@ -212,7 +223,7 @@ pub(super) fn merged(mut ranges: Vec<[f64; 2]>) -> Vec<[f64; 2]> {
     ranges
 }
 
-pub(super) fn check_copies(copies: u64) -> Result<()> {
+pub(crate) fn check_copies(copies: u64) -> Result<()> {
     check_size(
         "the number of copies to place one by one",
         copies,

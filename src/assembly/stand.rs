@@ -37,6 +37,7 @@ impl Assembly<'_> {
                 for placement in bend.placements() {
                     let distances = bend.distances_of(&placement);
                     let mut lone = bend.lone_copy(&placement, distances);
+                    // A copy that stands already is measured from where it was placed.
                     lone.role.stance = None;
                     lone.role.stance =
                         body.stance(MeasuredBend { bend: &lone, ..bend }, &placement, ground, stand);

@@ -163,7 +163,7 @@ impl Bend {
 
     /// Whether its copies are found one curve at a time.
     #[inline]
-    pub(super) fn goes_by_curve(&self) -> bool {
+    pub(crate) fn goes_by_curve(&self) -> bool {
         self.per_curve || matches!(self.fill, Fill::Place(Place::Nodes | Place::Corners))
     }
 

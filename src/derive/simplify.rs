@@ -43,7 +43,7 @@ impl Spline {
                 }
                 let ends @ [_, end] = [from, if to > from { to } else { count }];
                 match old.worst_node(ends, &Bezier::leaving(&nodes, spline.options, curve)) {
-                    None => drop(close.insert(key)),
+                    None => close.extend([key]),
                     // Nothing was dropped here, so it is the handles that changed.
                     Some(_) if end == from + 1 => needed.extend(
                         [from, to].into_iter().flat_map(|node| spline.options.neighbours(node, count)),

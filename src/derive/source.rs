@@ -11,6 +11,8 @@ use crate::spline::{Frame, MeasuredSpline, Node, Spline, SplineOptions};
 /// promised, since steps add up. It is also within the second fraction of the source's curve that it stands for.
 const TOLERANCE_PER_LENGTH: f64 = 2e-6;
 const TOLERANCE_PER_CURVE: f64 = 1e-4;
+/// No tolerance is a smaller fraction than this of the coordinates, since halving a curve would never meet it.
+const ROUNDING: f64 = 1e-12;
 /// The most nodes that a derived spline may have.
 const MAX_NODES: u64 = 1 << 22;
 
@@ -56,7 +58,8 @@ impl<'a> Source<'a> {
 
     /// How far the result may stray along this much of the source.
     pub fn tolerance(&self, [from, to]: [f64; 2]) -> f64 {
-        (TOLERANCE_PER_LENGTH * self.spline.length()).min(TOLERANCE_PER_CURVE * (to - from))
+        let noise = ROUNDING * (self.spline.length() + DVec3::from(self.spline.nodes[0].position).length());
+        (TOLERANCE_PER_LENGTH * self.spline.length()).min(TOLERANCE_PER_CURVE * (to - from)).max(noise)
     }
 
     /// The curve at a distance. At a node it is the one on that side, if there is one.

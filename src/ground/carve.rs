@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
 use super::surface::Ground;
-use crate::assembly::Assembly;
+use crate::assembly::{Assembly, check_copies};
 use crate::error::{MAX_COORDINATE, Result, check_length, check_magnitude, check_size};
 use crate::mesh::{Mesh, MeshData};
 use crate::plan_index::PlanIndex;
@@ -16,6 +16,7 @@ const STRIPS_PER_PIECE: f64 = 8.0;
 const MIN_STRIP: f64 = 1e-6;
 /// The most pairs of a strip and a vertex within its reach: about a minute's work.
 const MAX_PAIRS: u64 = 1 << 31;
+const MAX_STRIPS: u64 = 1 << 22;
 /// A steeper surface than one whose normal is this upright counts as that steep.
 const MIN_UPRIGHT: f64 = 0.2;
 /// The tip of a corner is followed for at most this many times the distance to the mesh's edge.
@@ -59,7 +60,8 @@ impl Ground {
         let mut strips = Vec::new();
         for (assembly, carve) in cuts {
             carve.validate()?;
-            add_strips(assembly, carve, &mut strips);
+            check_copies(assembly.copies())?;
+            add_strips(assembly, carve, &mut strips)?;
         }
         let mut data = self.mesh.data().clone();
         let plan = |position: &[f32; 3]| Vec3::from(*position).xz().as_dvec2();
@@ -95,11 +97,14 @@ fn forget_normals(data: &mut MeshData, has_moved: impl Fn(u32) -> bool) {
     }
 }
 
-fn add_strips(assembly: &Assembly, carve: Carve, strips: &mut Vec<Strip>) {
+fn add_strips(assembly: &Assembly, carve: Carve, strips: &mut Vec<Strip>) -> Result<()> {
     let (spline, footprint) = (assembly.spline().measured(), assembly.footprint());
     let reach = footprint.sides[0].abs().max(footprint.sides[1].abs()) + carve.margin + carve.falloff;
+    let mut steps = strips.len() as u64;
     for [start, end] in footprint.ranges {
-        let mut from = start;
+        // A second lap of a loop carves nothing more.
+        let (mut from, end) =
+            (start, if spline.options.closed { end.min(start + spline.length()) } else { end });
         while from < end {
             // A strip stops at the end of a piece, and so at each corner.
             let laps = spline.laps_before(from + MIN_STRIP * spline.length());
@@ -118,8 +123,16 @@ fn add_strips(assembly: &Assembly, carve: Carve, strips: &mut Vec<Strip>) {
                 .map(|distance| spline.pose(distance, crate::bend::Side::After));
             strips.extend(Strip::new(poses, footprint.sides, footprint.is_upright, carve));
             from = to;
+            steps += 1;
+            check_size(
+                "the number of strips to carve",
+                steps,
+                MAX_STRIPS,
+                "carve fewer bends, or simplify their splines",
+            )?;
         }
     }
+    Ok(())
 }
 
 /// A short, straight part of a bend's footprint.
@@ -192,10 +205,10 @@ impl Strip {
             }
             return;
         }
-        let left = 1.0 - outside / falloff;
-        let strength = left * left * (3.0 - 2.0 * left);
+        let nearness = 1.0 - outside / falloff;
+        let strength = nearness * nearness * (3.0 - 2.0 * nearness);
         // The nearest strips count most, which keeps the ground smooth between the legs of a hairpin.
-        let weight = length * (left / outside).powi(4);
+        let weight = length * (nearness / outside).powi(4);
         pull.strength = pull.strength.max(strength.min(1.0_f64.next_down()));
         pull.outside += DVec2::new(height, 1.0) * weight;
     }

@@ -2,6 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
+use super::patches::edges;
 use super::points::{Points, shared_vertices};
 use super::{joints, seams};
 use crate::bake::Baked;
@@ -10,6 +11,8 @@ use crate::mesh::{MeshData, Primitive, compact};
 
 /// Points within this fraction of the greatest coordinate are one: about ten steps of an `f32`.
 const SAME_POINT: f64 = 1e-6;
+/// But they are never as far apart as this fraction of a short edge, or a thin wire on a long path would collapse.
+const MAX_SHIFT: f64 = 0.25;
 const MAX_TRIANGLES: u64 = 30_000_000;
 
 /// One mesh of a welded surface.
@@ -60,7 +63,7 @@ pub fn weld(groups: &[&[Baked]]) -> Result<Vec<Welded>> {
 
     let reach =
         results().flat_map(|baked| baked.positions.as_flattened()).fold(0.0, |most, x| x.abs().max(most));
-    let mut points = Points::new(SAME_POINT * f64::from(reach));
+    let mut points = Points::new((SAME_POINT * f64::from(reach)).min(MAX_SHIFT * short_edge(results())));
     let mut shells = groups.iter().map(|group| Shell::new(group, &mut points)).collect::<Result<Vec<_>>>()?;
     joints::drop_joints(groups, &mut shells, &points);
     shells.iter_mut().for_each(Shell::drop_collapsed);
@@ -77,6 +80,22 @@ pub(crate) fn check_weld(triangles: u64) -> Result<()> {
         MAX_TRIANGLES,
         "weld a shorter stretch, or slice less finely",
     )
+}
+
+/// The length that the shortest edges of one triangle in ten are under, from the first copy of each result.
+fn short_edge<'a>(results: impl Iterator<Item = &'a Baked>) -> f64 {
+    let mut lengths = Vec::new();
+    for baked in results.filter(|baked| baked.copies > 0) {
+        let length = |ends: [u32; 2]| {
+            let [from, to] = ends.map(|vertex| position(baked.positions[vertex as usize]));
+            from.distance(to)
+        };
+        let shortest = faces_of(baked.mesh().data())
+            .map(|face| edges(face.vertices).map(length).into_iter().fold(f64::MAX, f64::min));
+        lengths.extend(shortest.filter(|&length| length > 0.0));
+    }
+    let tenth = lengths.len() / 10;
+    if lengths.is_empty() { 0.0 } else { *lengths.select_nth_unstable_by(tenth, f64::total_cmp).1 }
 }
 
 /// What the results in a group must have in common.

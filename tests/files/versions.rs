@@ -2,7 +2,8 @@
 
 use glam::DVec3;
 use serde_json::Value;
-use splinebend::io::Document;
+use splinebend::io::{Document, ReadOptions, Scene};
+use splinebend::{Backend, Baker};
 
 use crate::glb::{Glb, Primitive, bounds};
 use crate::support::{Folder, assert_near, repository};
@@ -85,6 +86,24 @@ fn version_1_scenes_keep_their_geometry() {
             assert_near(&[area / expected[0]], &[1.0], 1e-3);
             assert_near(&points, &expected[1..], 5e-3);
         }
+    }
+}
+
+#[test]
+fn a_version_1_scene_has_one_bend_of_its_set_for_each_node() {
+    for sample in ["version-1.json", "version-1/track.json", "version-1/railway.json"] {
+        let folder = folder_with(sample);
+        let scene = Scene::read(folder.path("scene.json"), ReadOptions::default()).unwrap();
+        let written = scene.bake_to(folder.path("out.glb"), &mut Baker::new(Backend::Cpu).unwrap()).unwrap();
+        let names = Vec::from_iter(scene.set().bends().map(|bend| scene.bend_name(bend).unwrap()));
+        assert_eq!(names, folder.glb("out.glb").node_names());
+        assert!(
+            written
+                .bends
+                .iter()
+                .map(|baked| baked.copies as u64)
+                .eq(written.objects.iter().map(|object| object.copies))
+        );
     }
 }
 

@@ -75,7 +75,7 @@ fn flag(key: &'static str, schema: &'static Value) -> Arg {
     let flag = match (&kind, key) {
         (Kind::Boolean, _) => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
         (Kind::Object { .. }, "drape" | "carve") => flag.num_args(0..=1).default_missing_value(""),
-        (Kind::Numbers { .. }, _) | (_, "axis") => flag.allow_hyphen_values(true),
+        (Kind::Numbers { .. }, _) | (_, "axis" | "offset") => flag.allow_hyphen_values(true),
         _ => flag,
     };
     let flag = if key == "rigid_overhang" { flag.requires("span") } else { flag };

@@ -22,6 +22,8 @@ const STEEP: f64 = 0.9;
 const VISIBLE_STRETCH: f64 = 2.0;
 /// Ground that is this far over a spline covers it.
 const COVERED: f64 = 0.01;
+/// A distance of this many times a spline's length is no rounding of its end.
+const PAST_THE_END: f64 = 1.001;
 
 /// What the defaults do to a spline.
 #[derive(Clone, Default)]
@@ -122,6 +124,13 @@ pub(super) fn on_bend(
     }
     if let Some(stretch) = rigid_stretch(keys, assembly).filter(|&stretch| stretch > VISIBLE_STRETCH) {
         advice.push(format!("fit makes its rigid copies {stretch:.1} times as long as the mesh; use \"place\" to keep their size"));
+    }
+    let (length, is_open) = (assembly.spline().length(), !assembly.spline().options().closed);
+    if let Some(PlaceKey::At(distances)) = &keys.place
+        && let Some(distance) =
+            distances.iter().find(|distance| is_open && distance.abs() > PAST_THE_END * length)
+    {
+        advice.push(format!("its copy at {distance} is past the end of {spline:?}, which is {length:.3} long; use a smaller distance"));
     }
     if keys.place == Some(PlaceKey::Corners) && assembly.copies() == 0 {
         advice.push(format!(

@@ -8,12 +8,12 @@ use indexmap::IndexMap;
 
 use super::Scene;
 use super::filler::SetFiller;
-use super::names::UniqueNames;
+use super::names::{UniqueNames, claim};
 use super::objects::{Form, Object};
 use crate::io::Result;
 use crate::io::export::{Copies, Export, Node, Shape};
 use crate::io::write::Target;
-use crate::{Baked, Baker, Bend, BendSet, Fill, Piece, Welded, weld};
+use crate::{Baked, Baker, Bend, BendSet, Fill, Welded, weld};
 
 /// What [`Scene::bake_to`] wrote.
 #[derive(Clone, Debug)]
@@ -60,7 +60,7 @@ impl Scene {
         for (index, (object, results)) in self.objects.iter().zip(results).enumerate() {
             let (first, welded) = (export.nodes.len(), welds.get(&index));
             if object.form == Form::Instances {
-                self.add_instances(&mut export, object, names.as_mut())?;
+                self.add_instances(&mut export, object, &mut names)?;
             } else {
                 let meshes = welded.map_or_else(
                     || results.iter().map(Copies::from).collect(),
@@ -93,17 +93,21 @@ impl Scene {
         Ok(Written { bends, objects, ground, notes })
     }
 
-    /// If the scene's own set will not do: its bends, with no copies of instances, and then the coarser levels.
+    /// If the scene's own set will not do: its bends, with no copies of instances, and then the pieces that it lacks.
     fn set_to_bake(&self) -> Result<Option<BendSet>> {
-        if self.objects.iter().all(|object| object.lod == 0 && object.form != Form::Instances) {
+        if self.objects.iter().all(|object| !object.is_baked_apart() && object.form != Form::Instances) {
             return Ok(None);
         }
         let (mut set, mut filler, mut splines) = (BendSet::new(), SetFiller::default(), HashMap::new());
-        let (finest, coarser) = self.objects.iter().partition::<Vec<_>, _>(|object| object.lod == 0);
-        for object in finest.into_iter().chain(coarser) {
+        let apart = self
+            .objects
+            .iter()
+            .filter(|object| object.is_baked_apart())
+            .map(|object| (object, &object.pieces[..]));
+        for (object, pieces) in self.objects.iter().map(|object| (object, object.in_set())).chain(apart) {
             let spline = self.set.spline(object.spline)?;
             let whole = *splines.entry(object.spline).or_insert_with(|| set.add_spline(spline.clone()));
-            for piece in &object.pieces {
+            for piece in pieces {
                 let mut piece = piece.clone();
                 if object.form == Form::Instances {
                     piece.bend = Bend::new(Fill::Fit { count: Some(0) });
@@ -116,11 +120,11 @@ impl Scene {
 
     /// Shares the results of that set out among the objects.
     fn results_of_each<'a>(&self, results: &'a [Baked]) -> Vec<&'a [Baked]> {
-        let mut next = [0, self.set.bends().len()];
+        let (mut in_set, mut apart) = results.split_at(self.set.bends().len());
         let take = |object: &Object| {
-            let next = &mut next[usize::from(object.lod > 0)];
-            *next += object.pieces.len();
-            &results[*next - object.pieces.len()..*next]
+            let own = in_set.split_off(..object.in_set().len());
+            if object.is_baked_apart() { apart.split_off(..object.pieces.len()) } else { own }
+                .unwrap_or_default()
         };
         self.objects.iter().map(take).collect()
     }
@@ -166,20 +170,18 @@ impl Scene {
         &self,
         export: &mut Export<'a>,
         object: &'a Object,
-        mut names: Option<&mut UniqueNames>,
+        names: &mut Option<UniqueNames>,
     ) -> Result<()> {
         let (spline, first) = (self.set.spline(object.spline)?, export.nodes.len());
         let mut shapes = HashMap::new();
         for piece in &object.pieces {
-            let (Piece { mesh, .. }, bend) = (piece, piece.measured(spline));
+            let (mesh, bend) = (&piece.mesh, piece.measured(spline));
             for placement in bend.placements() {
                 let shape = *shapes.entry(mesh.identity()).or_insert_with(|| {
                     export.shapes.push(Shape::new(&object.name, &[mesh.data().into()], &object.labels));
                     export.shapes.len() - 1
                 });
-                let name = format!("{}/{}", object.name, export.nodes.len() - first + 1);
-                let name =
-                    names.as_mut().map_or_else(|| name.clone(), |names| names.claim(name.clone(), '.'));
+                let name = claim(names, format!("{}/{}", object.name, export.nodes.len() - first + 1));
                 export.nodes.push(Node {
                     name: name.into(),
                     shape,

@@ -42,6 +42,9 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
         added.map_err(|error| error.in_item(item(&document.bends, index)))?;
     }
     (scene.objects, scene.size) = (finisher.objects, finisher.size);
+    if document.version == 1 {
+        scene.keep_bends_whole();
+    }
     scene.add_bends(&document.bends)?;
 
     let mut names = HashSet::new();
@@ -125,11 +128,11 @@ impl Scene {
     /// Puts the pieces of the finest objects in the set.
     fn add_bends(&mut self, bends: &[BendKeys]) -> Result<()> {
         let mut filler = SetFiller::default();
-        for (index, object) in self.objects.iter_mut().enumerate().filter(|(_, object)| object.lod == 0) {
-            for piece in &object.pieces {
-                let bend = filler.add(&mut self.set, piece, object.spline);
-                object.bends.push(bend.map_err(|error| error.in_item(item(bends, object.bend_index)))?);
-            }
+        for (index, object) in self.objects.iter_mut().enumerate() {
+            let added = object.in_set().iter().map(|piece| filler.add(&mut self.set, piece, object.spline));
+            object.bends = added
+                .collect::<Result<_>>()
+                .map_err(|error| error.in_item(item(bends, object.bend_index)))?;
             self.owners.extend(object.bends.iter().map(|&bend| (bend, index)));
         }
         Ok(())

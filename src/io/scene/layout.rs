@@ -9,8 +9,9 @@ use super::names::{find, in_order_of_need};
 use super::splines::SPLINE;
 use crate::error::check_conflicts;
 use crate::io::document::{BendKeys, CornerKey, Defaults, FillKey, MeasureKey, OrderKey, PlaceKey};
-use crate::io::limits::{BENDS, OUTPUT_VERTICES};
+use crate::io::limits::{BENDS, INSTANCES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
 use crate::io::{Error, Result};
+use crate::weld::check_weld;
 use crate::{Arrangement, Assembly, Bend, BendSet, Mesh, Order, Spline, SplineId, Tiling};
 
 /// A spline of the set, as bends find it.
@@ -52,8 +53,8 @@ impl<'a> Planner<'a, '_> {
             Error::invalid("between leads back to it in a cycle; remove it from one of those bends")
                 .in_item(item(bends, index))
         })?;
-        let (mut all, mut pieces, mut vertices) =
-            (Vec::from_iter(bends.iter().map(|_| Vec::<Layout>::new())), 0, 0_u64);
+        let (mut all, mut least) =
+            (Vec::from_iter(bends.iter().map(|_| Vec::<Layout>::new())), LeastTotals::default());
         for index in order {
             let (keys, name) = (&bends[index], item(bends, index));
             let mut lay_out = || {
@@ -67,14 +68,7 @@ impl<'a> Planner<'a, '_> {
                         posts.fold(arrangement(keys), Arrangement::with_between),
                         &name,
                     )?;
-                    // The totals only grow from here, so most jobs that are too large are refused before any work.
-                    pieces += layout.assembly.pieces().len();
-                    vertices = vertices.saturating_add(if keys.instances == Some(true) {
-                        0
-                    } else {
-                        layout.assembly.vertices()
-                    });
-                    BENDS.check(pieces).and(OUTPUT_VERTICES.check(vertices))?;
+                    least.add(keys, &layout.assembly)?;
                     layouts.push(layout);
                 }
                 Ok(layouts)
@@ -138,6 +132,32 @@ impl<'a> Planner<'a, '_> {
         advice.extend(advice::on_bend(keys, &bend, first, &assembly, &track.traits));
         self.notes.extend(advice.into_iter().map(|advice| format!("{name}: {advice}")));
         Ok(Layout { track, tiles, assembly })
+    }
+}
+
+/// Later steps only add to these, so most jobs that are too large are refused before any work.
+#[derive(Default)]
+struct LeastTotals {
+    pieces: u64,
+    instances: u64,
+    vertices: u64,
+    triangles: u64,
+}
+
+impl LeastTotals {
+    fn add(&mut self, keys: &BendKeys, assembly: &Assembly) -> Result<()> {
+        let levels = keys.lods.as_ref().map_or(1, Vec::len) as u64;
+        let add = |total: &mut u64, more: u64| *total = total.saturating_add(more.saturating_mul(levels));
+        add(&mut self.pieces, assembly.pieces().len() as u64);
+        if keys.instances == Some(true) {
+            add(&mut self.instances, assembly.copies());
+        } else {
+            add(&mut self.vertices, assembly.vertices());
+            add(&mut self.triangles, assembly.triangles());
+        }
+        BENDS.check(self.pieces).and(INSTANCES.check(self.instances))?;
+        OUTPUT_VERTICES.check(self.vertices).and(OUTPUT_TRIANGLES.check(self.triangles))?;
+        Ok(check_weld(if keys.weld == Some(true) { assembly.triangles() } else { 0 })?)
     }
 }
 

@@ -9,6 +9,7 @@ mod meshes;
 mod names;
 mod objects;
 mod splines;
+mod version_1;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -110,8 +111,8 @@ impl Scene {
         self.owners.get(&bend).map(|&object| self.objects[object].name.as_str())
     }
 
-    /// The index in the file's `bends` that a bend comes from. Paths, variants, caps, chunks and slicing make
-    /// several bends of one. `None` for a bend of another scene.
+    /// The index in the file's `bends` that a bend comes from. Paths, variants, caps and chunks make several bends of
+    /// one, as do copies with cuts of their own, except in a small scene of version 1. `None` for a bend of another scene.
     pub fn bend_index(&self, bend: BendId) -> Option<usize> {
         self.owners.get(&bend).map(|&object| self.objects[object].bend_index)
     }

@@ -62,3 +62,11 @@ impl UniqueNames {
         name
     }
 }
+
+/// The name of a node of the output, made unique if names are to be.
+pub(super) fn claim(taken: &mut Option<UniqueNames>, name: String) -> String {
+    match taken {
+        Some(taken) => taken.claim(name, '.'),
+        None => name,
+    }
+}

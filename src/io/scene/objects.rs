@@ -1,4 +1,4 @@
-//! From where a bend's copies go to the objects of the output: cut, chunked, stood, sliced, named and counted.
+//! From where a bend's copies go to the objects of the output: cut, stood, chunked, sliced, named and counted.
 
 use std::borrow::Cow;
 use std::sync::Arc;
@@ -8,12 +8,12 @@ use glam::Vec3Swizzles;
 use super::NamedGround;
 use super::layout::Layout;
 use super::meshes::NamedMesh;
-use super::names::UniqueNames;
+use super::names::{UniqueNames, claim};
 use super::splines::needed;
 use crate::io::Result;
 use crate::io::document::{BendKeys, CornerKey};
 use crate::io::gltf::geometry_bytes;
-use crate::io::limits::{BENDS, INSTANCES, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
+use crate::io::limits::{BENDS, OUTPUT_TRIANGLES, OUTPUT_VERTICES};
 use crate::io::model::Labels;
 use crate::io::write::Size;
 use crate::weld::check_weld;
@@ -23,10 +23,6 @@ use crate::{Assembly, BendId, Ground, Piece, Spline, SplineId, Warning, WarningK
 const DEFAULT_SLICE: f64 = 0.005;
 /// …but the output is no more precise than this share of its spline's length.
 const FINEST_SLICE: f64 = 1e-6;
-
-/// The two kinds of name that are kept unique: what comes before a chunk's number, and whole ones.
-const STEMS: usize = 0;
-const WHOLE_NAMES: usize = 1;
 
 /// One mesh of one bend along one path, in one chunk and at one level of detail. It is a node of the output, or with
 /// `instances` a node for each copy.
@@ -45,8 +41,10 @@ pub struct Object {
     pub bends: Vec<BendId>,
     pub(super) pieces: Vec<Piece>,
     /// The same before slicing, which are fewer to look for faults in. Only the finest level has any.
-    unsliced: Vec<Piece>,
-    is_sliced: bool,
+    pub(super) unsliced: Vec<Piece>,
+    pub(super) tolerance: Option<f64>,
+    /// What stands for its pieces in the set, if that is not they themselves.
+    pub(super) whole: Option<Piece>,
     pub(super) labels: Arc<Labels>,
     pub(super) form: Form,
 }
@@ -59,10 +57,21 @@ pub(super) enum Form {
 }
 
 impl Object {
+    /// The pieces that it has in the scene's set.
+    pub(super) fn in_set(&self) -> &[Piece] {
+        if self.lod > 0 { &[] } else { self.whole.as_ref().map_or(&self.pieces, std::slice::from_ref) }
+    }
+
+    /// Whether the pieces to write are not those.
+    pub(super) fn is_baked_apart(&self) -> bool {
+        self.lod > 0 || self.whole.is_some()
+    }
+
     pub(super) fn warnings(&self, spline: &Spline) -> Vec<Warning> {
         let all = self.unsliced.iter().flat_map(|piece| piece.warnings(spline));
         Warning::merged(
-            all.filter(|warning| !(self.is_sliced && warning.kind == WarningKind::TooFewLoops)).collect(),
+            all.filter(|warning| !(self.tolerance.is_some() && warning.kind == WarningKind::TooFewLoops))
+                .collect(),
         )
     }
 }
@@ -72,21 +81,22 @@ pub(super) struct Finisher<'a> {
     ground: Option<&'a Ground>,
     pub objects: Vec<Object>,
     pub size: Size,
-    /// Of each kind, if names are to be unique.
-    names: Option<[UniqueNames; 2]>,
+    /// If names are to be unique: those before a chunk's number, and the whole ones.
+    stems: Option<UniqueNames>,
+    names: Option<UniqueNames>,
     // Totals so far, for the limits.
     pieces: usize,
-    instances: u64,
     baked_vertices: u64,
     baked_triangles: u64,
 }
 
 impl<'a> Finisher<'a> {
     pub fn new(ground: Option<&'a NamedGround>, has_unique_names: bool) -> Self {
-        let names = has_unique_names.then(Default::default);
-        let mut finisher = Self { ground: ground.map(|ground| &ground.surface), names, ..Self::default() };
+        let [stems, names] = [(); 2].map(|()| has_unique_names.then(UniqueNames::default));
+        let mut finisher =
+            Self { ground: ground.map(|ground| &ground.surface), stems, names, ..Self::default() };
         if let Some(ground) = ground.filter(|ground| ground.is_carved) {
-            finisher.claim(WHOLE_NAMES, ground.name.clone());
+            claim(&mut finisher.names, ground.name.clone());
         }
         finisher
     }
@@ -94,18 +104,15 @@ impl<'a> Finisher<'a> {
     pub fn add(&mut self, bend_index: usize, keys: &BendKeys, layout: &Layout) -> Result<()> {
         let (tolerances, spline) = (tolerances(keys, layout), layout.assembly.spline());
         let mut assembly = Cow::Borrowed(&layout.assembly);
-        if keys.instances == Some(true) {
-            INSTANCES.check(self.instances.saturating_add(assembly.copies()))?;
-        }
         if keys.corner == Some(CornerKey::Cut) {
             assembly = Cow::Owned(assembly.with_cut_corners()?);
         }
-        if let Some(length) = keys.chunk {
-            assembly =
-                Cow::Owned(assembly.chunked(length, tolerances.iter().flatten().any(Option::is_some))?);
-        }
         if let Some(stand) = keys.stand {
             assembly = Cow::Owned(assembly.standing(needed(self.ground, "stand")?, stand.into())?);
+        }
+        if let Some(length) = keys.chunk {
+            assembly =
+                Cow::Owned(assembly.chunked_with(length, tolerances.iter().flatten().any(Option::is_some))?);
         }
         let form = match (keys.weld, keys.instances) {
             (Some(true), _) => Form::Welded,
@@ -117,7 +124,7 @@ impl<'a> Finisher<'a> {
         for tile in assembly.pieces().chunk_by(|a, b| a.tile == b.tile) {
             let (mesh_name, mesh) = layout.tiles[tile[0].tile];
             let part = if layout.tiles.len() > 1 { format!("/{mesh_name}") } else { String::new() };
-            let stem = self.claim(STEMS, format!("{}{}{part}", keys.name(), layout.track.suffix));
+            let stem = claim(&mut self.stems, format!("{}{}{part}", keys.name(), layout.track.suffix));
             let labels = if keys.uv.is_some() { with_uvs(&mesh.labels) } else { mesh.labels.clone() };
             let (tolerances, first) = (&tolerances[tile[0].tile], self.objects.len());
             for (lod, &tolerance) in tolerances.iter().enumerate() {
@@ -126,14 +133,15 @@ impl<'a> Finisher<'a> {
                     let chunk = keys.chunk.map(|_| format!("/{}", pieces[0].chunk + 1)).unwrap_or_default();
                     let level = keys.lods.as_ref().map(|_| format!("_LOD{lod}")).unwrap_or_default();
                     let object = Object {
-                        name: self.claim(WHOLE_NAMES, format!("{stem}{chunk}{level}")),
+                        name: claim(&mut self.names, format!("{stem}{chunk}{level}")),
                         bend_index,
                         spline: layout.track.id,
                         lod,
                         bends: Vec::new(),
                         pieces: pieces.into(),
                         unsliced: if lod == 0 { unsliced.into() } else { Vec::new() },
-                        is_sliced: tolerance.is_some(),
+                        tolerance,
+                        whole: None,
                         labels: labels.clone(),
                         form,
                     };
@@ -149,22 +157,13 @@ impl<'a> Finisher<'a> {
         Ok(())
     }
 
-    fn claim(&mut self, kind: usize, name: String) -> String {
-        match &mut self.names {
-            Some(names) => names[kind].claim(name, '.'),
-            None => name,
-        }
-    }
-
     /// Adds an object to the totals, checks those, and returns its triangles.
     fn count(&mut self, object: &Object, spline: &Spline) -> Result<u64> {
         let (mut vertices, mut triangles) = (0_u64, 0_u64);
         for piece in &object.pieces {
             let copies = piece.copies(spline);
             vertices = vertices.saturating_add(copies.saturating_mul(piece.mesh.vertex_count() as u64));
-            triangles =
-                triangles.saturating_add(copies.saturating_mul(piece.mesh.data().drawn_index_count() / 3));
-            self.instances += if object.form == Form::Instances { copies } else { 0 };
+            triangles = triangles.saturating_add(piece.triangles(spline));
         }
         self.pieces += object.pieces.len();
         if object.form != Form::Instances {

@@ -75,6 +75,25 @@ fn each_gap_between_posts_is_filled_by_itself(backend: &str) {
     );
 }
 
+#[test]
+fn posts_on_nodes_keep_out_of_a_gate() {
+    for closed in [false, true] {
+        let path = with(
+            polyline(&[[0.0; 3], [4.0, 0.0, 0.0], [8.0, 0.0, 0.0], [8.0, 0.0, 6.0]]),
+            json!({ "closed": closed }),
+        );
+        let posts = scene(post(POST), path, json!({ "place": "nodes", "between": ["gate"] }));
+        let boxes =
+            bake("cpu", &and_bend(posts, "gate", post([2.0, 1.0, 0.1]), json!({ "place": { "at": [4.5] } })))
+                .boxes("m");
+        assert_near(
+            &Vec::from_iter(boxes.iter().map(|[least, most]| least.x.midpoint(most.x))),
+            &[0.0, 8.0, 8.0],
+            1e-5,
+        );
+    }
+}
+
 fn the_last_tile_is_trimmed(backend: &str) {
     let strip = json!({ "extrude": { "shape": "ribbon", "length": 3 } });
     let output = bake(backend, &scene(strip, line(10.0), json!({ "fill": "trim" })));

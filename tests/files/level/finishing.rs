@@ -71,6 +71,14 @@ fn a_twisted_loop_keeps_its_end_faces_unless_its_ends_match() {
 }
 
 #[test]
+fn a_thin_wire_on_a_long_path_survives_a_weld() {
+    let wire = json!({ "extrude": { "shape": "tube", "radius": 0.004 } });
+    let output =
+        bake("cpu", &scene(wire, line(10_000.0), json!({ "fill": "fit", "count": 10, "weld": true })));
+    assert_eq!([output.total("triangles"), output.total("open_edges")], [10 * 32 + 2 * 14, 0]);
+}
+
+#[test]
 fn a_weld_keeps_both_sides_of_a_leaf() {
     let folder = folder();
     folder

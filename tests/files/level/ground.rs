@@ -144,3 +144,11 @@ fn a_crease_of_the_ground_is_no_corner_for_an_upright_post() {
     scene["bends"][0] = json!({ "mesh": "m", "spline": "s", "place": "corners", "upright": true });
     assert_eq!(bake("cpu", &scene).total("copies"), 1);
 }
+
+#[test]
+fn a_copy_that_is_longer_than_a_chunk_stands_as_one() {
+    let keys = json!({ "place": { "at": [3] }, "stand": "drop", "chunk": 1 });
+    let output = bake("cpu", &on_ground(scene(post([4.0, 1.0, 1.0]), line(10.0), keys), &RIDGE));
+    assert!(output.glb.node_names().len() > 1);
+    assert_near(&bounds(output.positions("m")).map(|corner| corner.y), &[0.4, 1.4], 1e-5);
+}

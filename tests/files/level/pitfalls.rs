@@ -101,6 +101,11 @@ fn a_mitred_corner_is_a_hard_edge(backend: &str) {
 #[test]
 fn keys_that_will_look_wrong_name_their_remedy() {
     assert!(bake("cpu", &case("rigid-fit-stretches")).messages.contains("\"place\""));
+    assert!(
+        bake("cpu", &scene(post([0.2; 3]), line(4.0), json!({ "place": { "at": [-9] } })))
+            .messages
+            .contains("past the end")
+    );
     let mut road = case("default-frame-banks");
     assert!(bake("cpu", &road).messages.contains(r#""frame": "up""#));
     road["splines"]["s"]["frame"] = "minimal-twist".into();

@@ -83,3 +83,19 @@ fn an_unknown_key_suggests_another_only_when_that_is_close() {
         );
     }
 }
+
+#[test]
+fn a_job_that_is_too_large_is_refused_before_it_is_done() {
+    for (keys, item) in [
+        (json!({ "end": 2e7, "corner": "cut" }), "copies to place"),
+        (json!({ "fill": "fit", "count": 1e12, "rigid": true, "instances": true, "carve": {} }), "instances"),
+        (json!({ "fill": "fit", "count": 2e6, "rigid": true, "carve": {} }), "copies to place"),
+        (
+            json!({ "fill": "fit", "count": 1e6, "lods": [1, 2, 3, 4, 5] }),
+            "output vertices would reach 120000000",
+        ),
+    ] {
+        let scene = scene(block([1.0; 3]), with(elbow(10.0, 7.0), json!({ "closed": true })), keys);
+        assert_refused(&on_ground(scene, &[[-20.0, 0.0], [20.0, 0.0]]), &[item, "over the limit"]);
+    }
+}
