@@ -68,6 +68,7 @@ impl<'a> Placements<'a> {
         placements
     }
 
+    #[cold]
     fn resume_at_curve(&mut self) {
         let helps = |shortcut: &Shortcut| self.next.curve == 0 && shortcut.fingerprint == self.fingerprint();
         if let Some(shortcut) = self.bend.role.shortcut.filter(helps) {
@@ -180,6 +181,7 @@ impl<'a> Placements<'a> {
     }
 
     /// The interval that starts with a curve. It runs on past minor nodes, whose own curves have none.
+    #[inline(never)]
     fn curve_interval(&self, curve: usize) -> Interval {
         let last = match self.bend.fill {
             Fill::Place(Place::Corners) => curve,

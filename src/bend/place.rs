@@ -54,6 +54,7 @@ impl Place {
     }
 
     /// The copies from `start` to `end`, which are nodes if the bend goes curve by curve.
+    #[cold]
     pub(super) fn anchors(self, bend: &Bend, spline: MeasuredSpline, [start, end]: [f64; 2]) -> Anchors {
         // Otherwise the copy at the end is the first of the next curve or lap.
         let owns_end = match bend.goes_by_curve() {

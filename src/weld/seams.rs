@@ -30,7 +30,7 @@ pub(super) fn close(shells: &mut [Shell], points: &Points) -> Vec<usize> {
     counts
 }
 
-/// The edges that only one face has, each with its shell.
+/// The edges that more faces run along one way than the other, each once and with its shell.
 fn open_edges(shells: &[Shell]) -> Vec<([u32; 2], u32)> {
     let undirected =
         |&([from, to], _): &([u32; 2], u32)| (u64::from(from.min(to)) << 32) | u64::from(from.max(to));
@@ -41,10 +41,9 @@ fn open_edges(shells: &[Shell]) -> Vec<([u32; 2], u32)> {
         );
     }
     all.sort_unstable_by_key(undirected);
-    all.chunk_by(|a, b| undirected(a) == undirected(b))
-        .filter(|uses| uses.len() == 1)
-        .map(|uses| uses[0])
-        .collect()
+    let is_open =
+        |uses: &&[([u32; 2], u32)]| 2 * uses.iter().filter(|([from, to], _)| from < to).count() != uses.len();
+    all.chunk_by(|a, b| undirected(a) == undirected(b)).filter(is_open).map(|uses| uses[0]).collect()
 }
 
 fn stops(open: &[([u32; 2], u32)], points: &Points) -> HashMap<[u32; 2], Stops> {
@@ -58,7 +57,7 @@ fn stops(open: &[([u32; 2], u32)], points: &Points) -> HashMap<[u32; 2], Stops> 
         [points.at(point).yz(), points.at(point).xz(), points.at(point).xy()][(high - low).min_position()]
     };
     let (index, margin) = (PlanIndex::new(ends.iter().map(|&end| [flat(end)])), ON_EDGE * points.tolerance);
-    let stops_of = |&(edge, _): &([u32; 2], u32)| {
+    let stops_of = |edge: [u32; 2]| {
         let (from, along) = (points.at(edge[0]), points.at(edge[1]) - points.at(edge[0]));
         let stop = |point: u32| {
             let fraction = (points.at(point) - from).dot(along) / along.length_squared();
@@ -70,7 +69,7 @@ fn stops(open: &[([u32; 2], u32)], points: &Points) -> HashMap<[u32; 2], Stops> 
         stops.sort_by(|a, b| a.0.total_cmp(&b.0));
         (!stops.is_empty()).then_some((edge, stops))
     };
-    open.iter().filter_map(stops_of).collect()
+    open.iter().flat_map(|&([from, to], _)| [[from, to], [to, from]]).filter_map(stops_of).collect()
 }
 
 impl Shell {

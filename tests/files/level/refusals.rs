@@ -91,8 +91,8 @@ fn a_job_that_is_too_large_is_refused_before_it_is_done() {
         (json!({ "fill": "fit", "count": 1e12, "rigid": true, "instances": true, "carve": {} }), "instances"),
         (json!({ "fill": "fit", "count": 2e6, "rigid": true, "carve": {} }), "copies to place"),
         (
-            json!({ "fill": "fit", "count": 1e6, "lods": [1, 2, 3, 4, 5] }),
-            "output vertices would reach 120000000",
+            json!({ "fill": "fit", "count": 2e6, "lods": [1, 2, 3, 4, 5] }),
+            "output vertices would reach 160000000",
         ),
     ] {
         let scene = scene(block([1.0; 3]), with(elbow(10.0, 7.0), json!({ "closed": true })), keys);
