@@ -21,7 +21,10 @@ pub(super) fn place<K>(
     for (number, (task, bend)) in tasks.iter().zip(bends).enumerate() {
         let index = bend.mesh.index();
         let (per_copy, is_blended) = (index.sampled_fractions().len(), index.cells.is_some());
-        for (copy, placement) in (0..task.copies as usize).zip(bend.placements_from(task.from)) {
+        let mut placements = bend.placements_from(task.from);
+        for copy in 0..task.copies as usize {
+            // A `zip` here is not inlined, and shows in the profile of a frame of many copies.
+            let Some(placement) = placements.next() else { break };
             let offset = task.offset + copy * task.copy_size;
             copies.push(PlacedCopy { bend: number, placement, offset, samples: samples..samples + per_copy });
             samples += per_copy;
