@@ -10,6 +10,8 @@ use crate::error::Result;
 
 /// Each halving divides the error by 16, so only a cusp or a kink gets this far.
 const MAX_HALVINGS: u32 = 20;
+/// Within a smaller fraction of the source, the rounding of distances is all that halving would follow.
+const MIN_RANGE: f64 = 1e-11;
 /// The Bézier parameters at which every segment is tried.
 const PROBES: [f64; 5] = [0.1, 0.3, 0.5, 0.7, 0.9];
 /// How far roll, in radians, and scale, as a fraction, may be from the source's.
@@ -51,7 +53,7 @@ impl<F: Fn(f64) -> Exact> Fitter<'_, F> {
         let segment = Segment { ends: [start.point, end.point], handles, source, is_major: false };
         if self.is_close(&segment) {
             segments.push(segment);
-        } else if depth == MAX_HALVINGS {
+        } else if depth == MAX_HALVINGS || to - from < MIN_RANGE * self.source.spline.length() {
             segments.push(Segment::straight(segment.ends, source));
         } else {
             let middle = from.midpoint(to);

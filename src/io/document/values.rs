@@ -5,6 +5,8 @@ use std::fmt;
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 
+use super::root::VERSION;
+
 /// A whole number, also as `8.0`, which is how many programs write one.
 #[derive(Clone, Copy, Debug)]
 struct Whole<T>(T);
@@ -31,7 +33,11 @@ pub(super) fn wholes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
 }
 
 pub(super) fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    Whole::deserialize(deserializer).map(|Whole(whole)| whole)
+    let value = serde_json::Value::deserialize(deserializer)?;
+    let version = as_whole(&value).and_then(|whole| whole.try_into().ok());
+    version.ok_or_else(|| {
+        de::Error::custom(format!("{value} is no version; write the number {VERSION}, with no quotes"))
+    })
 }
 
 fn as_whole(value: &serde_json::Value) -> Option<u64> {
