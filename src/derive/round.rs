@@ -15,6 +15,8 @@ const MAX_TURN: f64 = FRAC_PI_4;
 const MIN_TURN: f64 = 1e-6;
 /// Two arcs meet if they leave less than this fraction of their leg, and one fits if it is that much too large.
 const SLACK: f64 = 1e-9;
+/// No output could show a radius that is a smaller fraction of the spline, so its corner stays sharp.
+const MIN_RADIUS: f64 = 1e-7;
 
 impl Spline {
     /// Straight legs from node to node, joined by circular arcs, as a pipe or a rail is laid. Handles are ignored.
@@ -44,7 +46,7 @@ impl Spline {
                 corner.lengths[side] / (corner.reach() + corners[neighbours(index)[side]].reach())
             };
             let fitting = if corner.has_arc() { radius.min(room(0)).min(room(1)) } else { 0.0 };
-            let mut arc = corner.arc(fitting);
+            let mut arc = corner.arc(if fitting < MIN_RADIUS * self.length() { 0.0 } else { fitting });
             if let Some(last) = nodes.pop_if(|last| meets(last, &arc[0], corner.lengths[0])) {
                 arc[0] = Node { handle_out: arc[0].handle_out, ..last };
             }

@@ -121,8 +121,9 @@ fn where_the_legs_of_an_offset_pass_each_other_they_stray_only_near_the_corner()
 #[test]
 fn a_speck_of_an_arc_gives_its_offset_few_nodes() {
     let path = polyline(&[[5.0, 0.0, 0.0], [10.0, 10.0, 5.0], [-3.0, 0.0, 10.0], [10.0, 10.0, 0.0]]);
+    assert_eq!(spline(with(path.clone(), json!({ "corner_radius": 1e-9 }))).nodes().len(), 4);
     assert!(
-        spline(with(path, json!({ "corner_radius": 1e-9, "offset": { "side": 1 } }))).nodes().len() < 200
+        spline(with(path, json!({ "corner_radius": 1e-5, "offset": { "side": 1 } }))).nodes().len() < 200
     );
 }
 
