@@ -23,7 +23,7 @@ const VISIBLE_TURN: f64 = 0.0175;
 const CLEAR_OF_MITER: f64 = 1.1;
 
 /// The most slices in all the copies of a bend: about a minute's work.
-pub(crate) const MAX_SLICES: u64 = 1 << 22;
+const MAX_SLICES: u64 = 1 << 22;
 /// Once a bend has had this many, its total is estimated from this many places, so that too many are refused early.
 const SLICES_BEFORE_ESTIMATE: u64 = 4096;
 const PLACES_IN_ESTIMATE: usize = 200;
@@ -54,7 +54,7 @@ impl Bend {
     }
 }
 
-fn check_slices(slices: u64) -> Result<()> {
+pub(crate) fn check_slices(slices: u64) -> Result<()> {
     check_size("copies times slices", slices, MAX_SLICES, FEWER_SLICES)
 }
 
@@ -210,13 +210,19 @@ impl<'a> CutFinder<'a> {
         self.bend.mesh.outlines().longest(edges[0], edges[2]).iter().any(|[start, end]| end - start > fine)
     }
 
+    /// The distances of a copy's two ends, and of the nodes between them.
+    fn ends_and_nodes(&self, placement: &Placement) -> Vec<f64> {
+        let [from, to] =
+            self.bend.mesh.index().bent_extent().map(|fraction| placement.unwrapped_distance(fraction));
+        [from].into_iter().chain(self.bend.spline.nodes_between(from, to)).chain([to]).collect()
+    }
+
     /// A mitred ring reaches along its legs, but has the corner's own roll and scale. Where those change, or the leg
     /// curves, a ring just clear of the mitre keeps the slices beyond it true.
     fn add_guards(&self, placement: &Placement, cuts: &mut Cuts) {
-        let (spline, [first, last]) = (self.bend.spline, self.bend.mesh.index().bent_extent());
+        let spline = self.bend.spline;
         let Some(limit) = spline.options.miter_limit else { return };
-        let [from, to] = [first, last].map(|fraction| placement.unwrapped_distance(fraction));
-        let nodes: Vec<f64> = [from].into_iter().chain(spline.nodes_between(from, to)).chain([to]).collect();
+        let nodes = self.ends_and_nodes(placement);
         for (corner, next) in nodes.windows(2).flat_map(|pair| [(pair[0], pair[1]), (pair[1], pair[0])]) {
             let pose = spline.pose(corner, Side::After);
             let Some([before, after]) = pose.corner else { continue };
@@ -235,8 +241,7 @@ impl<'a> CutFinder<'a> {
     fn add_corners(&self, placement: &Placement, cuts: &mut Cuts) {
         let (spline, index) = (self.bend.spline, self.bend.mesh.index());
         let [first, last] = index.bent_extent();
-        let [from, to] = [first, last].map(|fraction| placement.unwrapped_distance(fraction));
-        let nodes: Vec<f64> = [from].into_iter().chain(spline.nodes_between(from, to)).chain([to]).collect();
+        let nodes = self.ends_and_nodes(placement);
         for (before, distance, after) in nodes.windows(3).map(|three| (three[0], three[1], three[2])) {
             let pose = spline.pose(distance, Side::After);
             let Some(turn) = pose.corner.map(|[before, after]| before.distance(after)) else { continue };

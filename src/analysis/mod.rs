@@ -12,7 +12,7 @@ mod warning;
 pub use bounds::Bounds;
 pub(crate) use bounds::tight_bounds;
 pub(crate) use chunks::Chunker;
-pub(crate) use cuts::{MAX_SLICES, SliceCounter};
+pub(crate) use cuts::{SliceCounter, check_slices};
 pub(crate) use loose_bounds::loose_bounds;
 pub use ray::Hit;
 pub(crate) use ray::cast_ray;

@@ -17,8 +17,8 @@ const MIN_LEVEL: f64 = 0.1;
 
 /// The copies of some meshes along one spline, as a list of plain bends that any back end can draw or bake.
 ///
-/// Each step returns a new assembly. Take them in this order: cut corners, standing, chunks, slices. The result suits the spline as
-/// it is now, so make it again after an edit.
+/// Each step returns a new assembly. Take them in this order: cut corners, standing, chunks, slices. The result
+/// suits the spline as it is now, so make it again after an edit.
 ///
 /// ```
 /// # use splinebend::*;
@@ -127,9 +127,7 @@ impl<'a> Assembly<'a> {
 
     /// Likewise of vertices.
     pub(crate) fn vertices(&self) -> u64 {
-        let vertices =
-            |piece: &Piece| piece.copies(self.spline).saturating_mul(piece.mesh.vertex_count() as u64);
-        self.pieces.iter().map(vertices).fold(0, u64::saturating_add)
+        self.pieces.iter().map(|piece| piece.vertices(self.spline)).fold(0, u64::saturating_add)
     }
 
     pub(crate) fn with_pieces(&self, pieces: Vec<Piece>) -> Self {
@@ -149,6 +147,10 @@ impl Piece {
 
     pub(crate) fn copies(&self, whole: &Spline) -> u64 {
         self.measured(whole).placements().remaining()
+    }
+
+    pub(crate) fn vertices(&self, whole: &Spline) -> u64 {
+        self.copies(whole).saturating_mul(self.mesh.vertex_count() as u64)
     }
 
     #[cfg(feature = "io")]

@@ -1,10 +1,9 @@
 //! Giving each copy of an assembly the cuts that it needs.
 
-use super::piece::Assembly;
-use crate::analysis::{MAX_SLICES, SliceCounter};
+use super::piece::{Assembly, Piece};
+use crate::analysis::{SliceCounter, check_slices};
 use crate::bend::MeasuredBend;
-use crate::error::{Result, check_distance, check_size};
-use crate::mesh::FEWER_SLICES;
+use crate::error::{Result, check_distance};
 
 impl Assembly<'_> {
     /// Cuts each copy across its axis until its bent surface is within `tolerance` of the true bend, as
@@ -14,14 +13,14 @@ impl Assembly<'_> {
         check_distance("the slice tolerance", tolerance)?;
         self.check_vertices()?;
         if self.pieces.iter().any(|piece| !piece.bend.is_rigid()) {
-            check_size("copies times slices", self.copies(), MAX_SLICES, FEWER_SLICES)?;
+            check_slices(self.copies())?;
         }
         self.cut(tolerance)
     }
 
     /// For an assembly that is not sliced: makes a hard edge of each edge loop that lies on a mitred corner.
     pub fn creased(&self) -> Result<Self> {
-        let has_inner_loops = |piece: &super::Piece| piece.mesh.index().groups.len() > 2;
+        let has_inner_loops = |piece: &Piece| piece.mesh.index().groups.len() > 2;
         if self.spline.options().miter_limit.is_none() || !self.pieces.iter().any(has_inner_loops) {
             return Ok(self.clone());
         }

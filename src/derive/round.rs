@@ -22,7 +22,8 @@ impl Spline {
     /// Straight legs from node to node, joined by circular arcs, as a pipe or a rail is laid. Handles are ignored.
     /// Both ends of an arc are nodes, and all of it has its corner's roll and scale.
     ///
-    /// Where the legs are too short an arc shrinks, with a [`WarningKind::RadiusShrunk`].
+    /// Where the legs are too short an arc shrinks, with a [`WarningKind::RadiusShrunk`]. A radius under 1e-7 of the
+    /// spline's length leaves its corner sharp.
     pub fn rounded(&self, radius: f64) -> Result<(Self, Vec<Warning>)> {
         check_distance("the corner radius", radius)?;
         let (mut points, options) = (self.nodes().to_vec(), self.options());

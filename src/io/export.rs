@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use glam::{DQuat, DVec3};
+use glam::{DQuat, DVec3, Vec3};
 
 use super::material::Material;
 use super::model::{Labels, Part};
@@ -152,6 +152,13 @@ impl<'a> Surface<'a> {
 
     pub fn positions(&self) -> impl Iterator<Item = [f32; 3]> {
         self.values(|copies| copies.positions)
+    }
+
+    /// The least and the greatest corner of its positions. It always has some.
+    pub fn bounds(&self) -> [Vec3; 2] {
+        self.positions()
+            .map(Vec3::from)
+            .fold([Vec3::MAX, Vec3::MIN], |[low, high], point| [low.min(point), high.max(point)])
     }
 
     /// Within 0 and 1.

@@ -17,7 +17,8 @@ impl Mesh {
         if loops.is_empty() {
             return self.clone();
         }
-        let (mut data, old, mut fractions) = (self.data().clone(), self.fractions(), self.fractions());
+        let old = self.fractions();
+        let (mut data, mut fractions) = (self.data().clone(), old.clone());
         let is_before = |triangle: &[u32; 3], vertex: u32| {
             let fraction = old[vertex as usize];
             loops.binary_search_by(|known| known.total_cmp(&fraction)).is_ok()

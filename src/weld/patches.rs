@@ -76,9 +76,9 @@ pub(super) fn patches(data: &MeshData) -> Vec<Patch> {
 
 /// The points at which the outline of some triangles turns, given all their edges.
 fn turns(edges: HashSet<[u32; 2]>, points: &Points) -> Vec<u32> {
-    let outline = || edges.iter().copied().filter(|&[from, to]| !edges.contains(&[to, from]));
+    let outline = edges.iter().copied().filter(|&[from, to]| !edges.contains(&[to, from]));
     let mut turns = HashMap::<u32, DVec3>::new();
-    for [from, to] in outline() {
+    for [from, to] in outline {
         let direction = (points.at(to) - points.at(from)).normalize_or_zero();
         *turns.entry(from).or_default() += direction;
         *turns.entry(to).or_default() -= direction;

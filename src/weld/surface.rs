@@ -23,7 +23,8 @@ pub struct Welded {
     pub origin: [f64; 3],
     /// The mesh, with the primitives of its source. Some of those may now be empty.
     pub data: MeshData,
-    /// How many of its edges lack a face that runs the other way, in any of the meshes. If none has any, the surface is watertight.
+    /// How many of its edges lack a face that runs the other way, in any of the meshes. If none has any, the
+    /// surface is closed.
     pub open_edges: usize,
 }
 

@@ -2,7 +2,6 @@
 
 use std::io::{self, Write};
 
-use glam::Vec3;
 use serde::{Serialize, Serializer};
 use serde_with::skip_serializing_none;
 
@@ -90,11 +89,8 @@ impl<'a> Binary<'a> {
     pub fn add_primitive(&mut self, surface: &'a Surface<'a>, material: Option<usize>) -> Primitive<'a> {
         let (label, count) = (surface.label, surface.vertex_count());
         let positions = self.add_floats(count, || surface.positions());
-        let corner = |pick: fn(Vec3, Vec3) -> Vec3| {
-            Some(Box::new(surface.positions().map(Vec3::from).reduce(pick)?.as_dvec3().to_array()))
-        };
-        (self.accessors[positions].min, self.accessors[positions].max) =
-            (corner(Vec3::min), corner(Vec3::max));
+        let [min, max] = surface.bounds().map(|corner| Some(Box::new(corner.as_dvec3().to_array())));
+        (self.accessors[positions].min, self.accessors[positions].max) = (min, max);
         let normals = self.add_floats(count, || surface.values(|copies| copies.normals));
         let mut attributes = vec![("POSITION", positions), ("NORMAL", normals)];
         if label.has_tangents {

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 use indexmap::IndexMap;
 
 use super::Scene;
@@ -11,7 +11,7 @@ use super::filler::SetFiller;
 use super::names::{UniqueNames, claim};
 use super::objects::{Form, Object};
 use crate::io::Result;
-use crate::io::export::{Copies, Export, Node, Shape};
+use crate::io::export::{Copies, Export, Node, Shape, Surface};
 use crate::io::write::Target;
 use crate::{Baked, Baker, Bend, BendSet, Fill, Welded, weld};
 
@@ -41,7 +41,7 @@ pub struct Summary {
     pub triangles: u64,
     /// Its least and greatest coordinates in the world, unless it is empty. Those of instances hold their boxes.
     pub bounds: Option<[[f64; 3]; 2]>,
-    /// If it is welded, how many of its edges have no second face.
+    /// If it is welded, how many of its edges lack a face that runs the other way.
     pub open_edges: Option<usize>,
 }
 
@@ -202,8 +202,10 @@ fn summary(export: &Export, first: usize) -> Summary {
         summary.vertices += surfaces.iter().map(|surface| surface.vertex_count()).sum::<u64>();
         summary.triangles += surfaces.iter().map(|surface| surface.index_count() / 3).sum::<u64>();
         let own = boxes.entry(node.shape).or_insert_with(|| {
-            let points = surfaces.iter().flat_map(|surface| surface.positions()).map(Vec3::from);
-            points.map(|point| [point; 2]).reduce(|[low, high], [point, _]| [low.min(point), high.max(point)])
+            surfaces
+                .iter()
+                .map(Surface::bounds)
+                .reduce(|[low, high], [min, max]| [low.min(min), high.max(max)])
         });
         for corner in own.iter().flat_map(|own| {
             (0..8).map(|corner| node.point(std::array::from_fn(|axis| own[corner >> axis & 1][axis])))

@@ -161,8 +161,7 @@ impl<'a> Finisher<'a> {
     fn count(&mut self, object: &Object, spline: &Spline) -> Result<u64> {
         let (mut vertices, mut triangles) = (0_u64, 0_u64);
         for piece in &object.pieces {
-            let copies = piece.copies(spline);
-            vertices = vertices.saturating_add(copies.saturating_mul(piece.mesh.vertex_count() as u64));
+            vertices = vertices.saturating_add(piece.vertices(spline));
             triangles = triangles.saturating_add(piece.triangles(spline));
         }
         self.pieces += object.pieces.len();

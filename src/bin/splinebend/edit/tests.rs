@@ -238,12 +238,10 @@ fn a_bend_loses_the_keys_that_its_new_fill_rules_out() {
     assert_eq!(desk.document.text(), SCENE.replace(r#""repeat", "gap": 0.5, "chunk": 10"#, keys));
     let stage = desk.document.stage();
     assert_eq!(
-        (
-            stage.bends[0].parts.iter().map(|&part| stage.set.copy_count(part).unwrap()).sum::<u64>(),
-            stage.set.bend(stage.bends[0].parts[0]).unwrap().end
-        ),
-        (3, Some(9.0))
+        (stage.bends[0].parts.len(), stage.set.bend(stage.bends[0].parts[0]).unwrap().end),
+        (1, Some(9.0))
     );
+    assert_eq!(stage.set.copy_count(stage.bends[0].parts[0]), Ok(3));
 }
 
 #[test]
