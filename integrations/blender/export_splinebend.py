@@ -91,6 +91,8 @@ class Sample:
     tangent: Vector
     up: Vector
     radius: float
+    # A free normal need not be square to the tangent.
+    leans: bool = False
 
 
 @dataclass
@@ -409,7 +411,8 @@ def curves_samples(source: Any, matrix: Matrix, radius_factor: float | None) -> 
             # The normal of a level curve with no tilt points to its right.
             tangent, up = (turn @ tangents[index]).normalized(), turn @ normals[index].cross(tangents[index])
             radius = 1.0 if radius_factor is None else radii[index] * radius_factor
-            samples[round(numbers[index])].append(Sample(matrix @ vertex.co, tangent, up, radius))
+            leans = abs(normals[index].dot(tangents[index])) > TWIST_NOISE
+            samples[round(numbers[index])].append(Sample(matrix @ vertex.co, tangent, up, radius, leans))
         return samples
 
 
@@ -706,13 +709,15 @@ def differences(spline: Spline, distorted: bool) -> Iterator[str]:
     """Warns of what Blender shows of a fitted spline, but a scene cannot."""
     if not spline.is_traced and any(cubic.is_coarse() for cubic in spline.cubics):
         yield "is exported smooth, but its low resolution gives it corners in Blender; raise the resolution"
+    if any(sample.leans for sample in spline.samples):
+        yield "has free normals that lean along it, and are exported upright; make them square to the tangent"
     # Uneven scale has a warning of its own, and would be the cause of these.
     if distorted:
         return
     if any(up is None for _, up in sample_frames(spline)):
         yield (
             "has points where Blender turns a mesh askew, which the export does not; "
-            "use Minimum twist, give its end handles some length, and turn on Endpoint for NURBS"
+            "use Minimum twist, give handles some length, round any hairpin, and turn on Endpoint for NURBS"
         )
     elif flips(spline):
         yield "flips over in Blender, and may flip the other way here; use Minimum twist"

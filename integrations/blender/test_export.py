@@ -470,6 +470,10 @@ class CurveObjects(InBlender):
     def test_nurbs_that_stops_short_of_its_ends_is_warned_of(self) -> None:
         self.assert_bends_alike(add_curve(twist_mode="Z_UP", kind="NURBS"), DISTANCES[1:8], ASKEW)
 
+    def test_hairpin_is_warned_of(self) -> None:
+        add_curve(kind="POLY", points=ANTICLOCKWISE[:2], closed=True)
+        self.assert_warnings(self.export(), f"{ASKEW}.* round any hairpin")
+
     def test_default_shapes_need_no_warning(self) -> None:
         for shape in ("bezier_curve", "bezier_circle", "nurbs_circle", "nurbs_path"):
             with self.case(shape):
@@ -669,6 +673,15 @@ class CurvesObjects(InBlender):
         remove.inputs["Name"].default_value = "radius"
         self.assertNotIn("radius", evaluated(curves).data.attributes)
         self.assert_sweeps_alike(curves)
+
+    @unittest.skipIf(bpy.app.version < (5, 0), "this sets free normals as Blender 5 does")
+    def test_free_normals(self) -> None:
+        curves = add_curves("BEZIER", points=[(x, 0, y) for x, y, _ in ANTICLOCKWISE])
+        (node,) = add_nodes(curves, "GeometryNodeSetCurveNormal")
+        node.inputs["Mode"].default_value, node.inputs["Normal"].default_value = "Free", (0, 1, 0)
+        self.assert_sweeps_alike(curves)
+        node.inputs["Normal"].default_value = (0.5, 1, 0)
+        self.assert_warnings(self.export(), "path has free normals that lean.* square to the tangent")
 
     def test_instanced_by_nodes(self) -> None:
         curves = add_curves("BEZIER")
