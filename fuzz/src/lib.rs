@@ -37,11 +37,27 @@ fn bake(scene: Scene) {
     }
 }
 
-/// Whatever was read can be imported, and read again.
 pub fn path(extension: &str, bytes: &[u8]) {
+    import(extension, bytes, "");
+}
+
+/// With no keys, and with columns that the bytes' length chooses.
+pub fn table(bytes: &[u8]) {
+    const COLUMNS: [&str; 4] = [
+        r#"{"path": 1}"#,
+        r#"{"x": 2, "y": 1, "left": 3, "right": 4, "roll": 5}"#,
+        r#"{"latitude": 1, "longitude": 2, "left": "w"}"#,
+        r#"{"left_edge": [1, 2, 3], "right_edge": [4, 5, 6]}"#,
+    ];
+    path("csv", bytes);
+    import("csv", bytes, &format!(r#", "columns": {}"#, COLUMNS[bytes.len() % COLUMNS.len()]));
+}
+
+/// Whatever was read can be imported, and read again.
+fn import(extension: &str, bytes: &[u8], keys: &str) {
     write(&format!("path.{extension}"), bytes);
     if let Some(scene) =
-        parse(&format!(r#"{{"version": 1, "splines": {{"a": {{"file": "path.{extension}"}}}}}}"#))
+        parse(&format!(r#"{{"version": 1, "splines": {{"a": {{"file": "path.{extension}"{keys}}}}}}}"#))
     {
         let imported = FOLDER.path().join("imported.json");
         scene.write_splines(&imported).unwrap();
@@ -59,6 +75,14 @@ pub fn mesh(extension: &str, bytes: &[u8]) {
             "splines": {{"a": {{"nodes": [{{"position": [0, 0, 0]}}, {{"position": [1, 2, 3]}}]}}}}}}"#
     ));
     scene.into_iter().for_each(bake);
+}
+
+/// Keeps a sample's header and JSON whole, so that every change falls in its Draco data.
+pub fn draco(bytes: &[u8]) {
+    let mut file = include_bytes!("../../tests/files/samples/meshes/post-draco.glb").to_vec();
+    let data = 28 + u32::from_le_bytes(file[12..16].try_into().unwrap()) as usize;
+    file.iter_mut().zip(bytes).skip(data).for_each(|(byte, changed)| *byte = *changed);
+    mesh("glb", &file);
 }
 
 /// The same bytes serve as a mesh, as its material library and as a path.

@@ -1,18 +1,16 @@
-//! The materials of OBJ and FBX, and their images, as glTF would have them.
+//! The materials of OBJ and FBX, as glTF would have them.
 
-use std::collections::HashMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::loader::{Loader, missing};
+use super::Material;
 use super::material::{CLAMP_TO_EDGE, Image, StoredTexture};
-use super::{Material, Result};
 
 /// Colours are linear.
+#[derive(Default)]
 pub(super) struct Classic {
-    name: String,
+    pub name: String,
     pub color: [f32; 3],
     pub emission: [f32; 3],
     pub opacity: f32,
@@ -28,6 +26,8 @@ pub(super) enum Slot {
     Color,
     Emission,
     Normal,
+    /// glTF has no place for it but the colour map's alpha, where `Images::finish` moves it.
+    Alpha,
 }
 
 /// A texture. Its offset and scale are for coordinates whose V runs upwards.
@@ -43,17 +43,7 @@ pub(super) struct Map {
 impl Classic {
     /// Plain white.
     pub fn new(name: String) -> Self {
-        let (color, emission) = ([1.0; 3], [0.0; 3]);
-        Self {
-            name,
-            color,
-            emission,
-            opacity: 1.0,
-            roughness: None,
-            metallic: 0.0,
-            has_alpha_map: false,
-            maps: Vec::new(),
-        }
+        Self { name, color: [1.0; 3], opacity: 1.0, ..Self::default() }
     }
 }
 
@@ -84,6 +74,7 @@ impl From<Classic> for Material {
                 Slot::Color => &mut json["pbrMetallicRoughness"]["baseColorTexture"],
                 Slot::Emission => &mut json["emissiveTexture"],
                 Slot::Normal => &mut json["normalTexture"],
+                Slot::Alpha => continue,
             } = map.reference(textures.len());
             let clamped =
                 ["wrapS", "wrapT"].into_iter().zip(map.is_clamped).filter(|(_, is_clamped)| *is_clamped);
@@ -111,74 +102,11 @@ impl Map {
     }
 }
 
-/// The images of one mesh file, each read once.
-pub(super) struct Images<'a> {
-    mesh: &'a Path,
-    read: HashMap<PathBuf, Option<Arc<Image>>>,
+/// Vertex colours in OBJ and FBX files are sRGB, as Blender and three.js take them.
+pub(super) fn linear_from_srgb(value: f32) -> f32 {
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
 }
 
-impl<'a> Images<'a> {
-    pub fn new(mesh: &'a Path) -> Self {
-        Self { mesh, read: HashMap::new() }
-    }
-
-    /// `None`, with a note, if the image cannot be had. `reference` is relative to `base`.
-    pub fn load(&mut self, base: &Path, reference: &str, loader: &mut Loader) -> Result<Option<Arc<Image>>> {
-        let Some(path) = loader.locate(self.mesh, base, reference)? else {
-            loader.note(self.mesh, format!("a texture is left out: {}", missing(reference)));
-            return Ok(None);
-        };
-        if !self.read.contains_key(&path) {
-            let image = self.take(reference, loader.read(&path)?, loader);
-            self.read.insert(path.clone(), image);
-        }
-        Ok(self.read[&path].clone())
-    }
-
-    /// An image from the bytes of its file. PNG and JPEG stay as they are; the rest become PNG.
-    pub fn take(&self, reference: &str, bytes: Vec<u8>, loader: &mut Loader) -> Option<Arc<Image>> {
-        let file_name = reference.rsplit(['/', '\\']).next().unwrap_or_default();
-        let (stem, extension) = file_name.rsplit_once('.').unwrap_or((file_name, ""));
-        let is_native = matches!(Image::mime_type_of(&bytes), Some("image/png" | "image/jpeg"));
-        let bytes = if is_native { Some(bytes) } else { to_png(&bytes, extension) };
-        let image = bytes.and_then(|bytes| Image::new(Some(stem.into()), bytes));
-        if image.is_none() {
-            self.leave_out(reference, "its format cannot be read; save it as PNG or JPEG", loader);
-        }
-        image.map(Arc::new)
-    }
-
-    pub fn leave_out(&self, reference: &str, why: &str, loader: &mut Loader) {
-        loader.note(self.mesh, format!("the texture {reference:?} is left out: {why}"));
-    }
-}
-
-#[cfg(feature = "textures")]
-fn to_png(bytes: &[u8], extension: &str) -> Option<Vec<u8>> {
-    // TGA has no signature.
-    let format = image::guess_format(bytes).ok().or(image::ImageFormat::from_extension(extension))?;
-    let mut png = std::io::Cursor::new(Vec::new());
-    image::load_from_memory_with_format(bytes, format)
-        .ok()?
-        .write_to(&mut png, image::ImageFormat::Png)
-        .ok()?;
-    Some(png.into_inner())
-}
-
-#[cfg(not(feature = "textures"))]
-fn to_png(_bytes: &[u8], _extension: &str) -> Option<Vec<u8>> {
-    None
-}
-
-impl Image {
-    /// Normal maps are mostly blue, and height maps grey. Without a decoder, nothing looks like one.
-    pub fn looks_like_normals(&self) -> bool {
-        #[cfg(feature = "textures")]
-        if let Ok(image) = image::load_from_memory(&self.bytes) {
-            let pixels = image.into_rgb8();
-            return 2 * pixels.pixels().filter(|pixel| pixel[2].saturating_sub(pixel[0]) > 32).count()
-                > pixels.pixels().len();
-        }
-        false
-    }
+pub(super) fn srgb_from_linear(value: f32) -> f32 {
+    if value <= 0.003_130_8 { value * 12.92 } else { 1.055 * value.powf(1.0 / 2.4) - 0.055 }
 }

@@ -10,6 +10,13 @@ use crate::mesh::compact;
 use crate::query::Transform;
 use crate::{Baked, MeshData};
 
+/// A translation that f32 rounds by less than this is written as it is. That is any within about 200 of the origin.
+const NOTICEABLE_ROUNDING: f64 = 1e-5;
+/// A millimetre, where units are metres.
+const VISIBLE_ROUNDING: f64 = 1e-3;
+/// Vertices that moved by more than this many times their reach would lose precision of their own.
+const MAX_SHIFT: f64 = 64.0;
+
 /// All that goes into a file.
 #[derive(Default)]
 pub(super) struct Export<'a> {
@@ -42,6 +49,8 @@ pub(super) struct Surface<'a> {
     /// An index into [`Export::materials`].
     pub material: Option<usize>,
     runs: Vec<Run<'a>>,
+    /// What is added to each position.
+    shift: Vec3,
 }
 
 /// Copy after copy of a mesh. What a bend does not change is the source's in each.
@@ -85,11 +94,31 @@ impl<'a> From<&'a Baked> for Copies<'a> {
     }
 }
 
+/// What is lost of a translation when it is rounded to f32.
+fn rounding_of(translation: DVec3) -> DVec3 {
+    translation - translation.as_vec3().as_dvec3()
+}
+
 impl<'a> Export<'a> {
+    /// The most that an importer's rounding will move a node, if that could be seen.
+    pub fn visible_rounding(&self) -> Option<f64> {
+        let roundings = self.nodes.iter().map(|node| rounding_of(node.transform.translation).length());
+        roundings.reduce(f64::max).filter(|&most| most > VISIBLE_ROUNDING)
+    }
+
     /// Adds a shape, and the one node that puts it at an origin.
-    pub fn push(&mut self, shape: Shape<'a>, origin: [f64; 3], is_coarser: bool) {
-        let transform =
-            Transform { scale: DVec3::ONE, rotation: DQuat::IDENTITY, translation: origin.into() };
+    pub fn push(&mut self, mut shape: Shape<'a>, origin: [f64; 3], is_coarser: bool) {
+        // Importers keep a translation in f32, so what they would round away moves into the vertices.
+        let (mut translation, shift) = (DVec3::from(origin), rounding_of(origin.into()));
+        let is_affordable = |surface: &Surface| {
+            let [low, high] = surface.bounds();
+            shift.length() <= MAX_SHIFT * f64::from(low.abs().max(high.abs()).length())
+        };
+        if shift.length() > NOTICEABLE_ROUNDING && shape.surfaces.iter().all(is_affordable) {
+            translation -= shift;
+            shape.surfaces.iter_mut().for_each(|surface| surface.shift = shift.as_vec3());
+        }
+        let transform = Transform { scale: DVec3::ONE, rotation: DQuat::IDENTITY, translation };
         self.nodes.push(Node { name: shape.name.into(), shape: self.shapes.len(), transform, is_coarser });
         self.shapes.push(shape);
     }
@@ -100,7 +129,12 @@ impl<'a> Shape<'a> {
     pub fn new(name: &'a str, meshes: &[Copies<'a>], labels: &'a Labels) -> Self {
         let surface = |(index, label): (usize, &'a Part)| {
             let runs: Vec<Run> = meshes.iter().filter_map(|&copies| Run::new(copies, index)).collect();
-            Some(Surface { label, material: runs.first()?.copies.source.primitives[index].material, runs })
+            Some(Surface {
+                label,
+                material: runs.first()?.copies.source.primitives[index].material,
+                runs,
+                shift: Vec3::ZERO,
+            })
         };
         Self {
             name,
@@ -151,7 +185,7 @@ impl<'a> Surface<'a> {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = [f32; 3]> {
-        self.values(|copies| copies.positions)
+        self.values(|copies| copies.positions).map(|position| (Vec3::from(position) + self.shift).to_array())
     }
 
     /// The least and the greatest corner of its positions. It always has some.

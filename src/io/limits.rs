@@ -22,6 +22,15 @@ pub(super) const MESH_TRIANGLES: Limit =
     Limit { item: "the number of source triangles", most: 100_000_000, remedy: "split the mesh" };
 pub(super) const NODES: Limit =
     Limit { item: "the number of nodes", most: 5_000_000, remedy: "thin the points out, or split the path" };
+#[cfg(any(feature = "maps", feature = "svg", feature = "dxf"))]
+pub(super) const ELEMENTS: Limit = Limit {
+    item: "the number of elements",
+    most: 5_000_000,
+    remedy: "export only the paths, or split the file",
+};
+/// It bounds recursion, and ends a walk through something that holds itself.
+#[cfg(any(feature = "maps", feature = "svg", feature = "dxf", feature = "unity"))]
+pub(super) const MAX_DEPTH: usize = 256;
 pub(super) const BENDS: Limit =
     Limit { item: "the number of bends", most: 1_000_000, remedy: "choose one path, or split the scene" };
 pub(super) const INSTANCES: Limit =

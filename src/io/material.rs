@@ -112,13 +112,20 @@ impl Material {
 
     /// How many UV sets a mesh needs for all its textures.
     pub(super) fn uv_sets(&self) -> usize {
-        let (mut pending, mut count) = (vec![&self.json], 0);
-        while let Some(value) = pending.pop() {
-            count = count.max(self.texture(value).map_or(0, |texture| texture.uv_set.saturating_add(1)));
+        self.textures().map(|(_, texture)| texture.uv_set.saturating_add(1)).max().unwrap_or(0)
+    }
+
+    /// All its textures, each with the JSON pointer of its reference.
+    pub(super) fn textures(&self) -> impl Iterator<Item = (String, Texture<'_>)> {
+        let (mut pending, mut found) = (vec![(String::new(), &self.json)], Vec::new());
+        while let Some((pointer, value)) = pending.pop() {
             let fields = value.as_object().into_iter().flatten();
-            pending.extend(fields.filter(|(key, _)| *key != "extras").map(|(_, value)| value));
+            let objects = fields.filter(|(key, value)| *key != "extras" && value.is_object());
+            pending
+                .extend(objects.map(|(key, value)| (format!("{pointer}/{}", super::text::name(key)), value)));
+            found.extend(self.texture(value).map(|texture| (pointer, texture)));
         }
-        count
+        found.into_iter()
     }
 
     /// The texture that a glTF texture reference within `json` names.

@@ -19,8 +19,14 @@ pub struct MeshFile {
 impl MeshFile {
     /// Reads a mesh file and those that it refers to, just as a scene would.
     pub fn read(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
-        let mut loader = Loader::new(options);
-        let model = meshes::read(path.as_ref(), &mut loader)?;
+        Self::read_objects(path, &[], options)
+    }
+
+    /// Reads just the objects of these names, as a scene's `object` does. With no names it is [`read`](Self::read).
+    pub fn read_objects(path: impl AsRef<Path>, names: &[&str], options: ReadOptions) -> Result<Self> {
+        let (path, mut loader) = (path.as_ref(), Loader::new(options));
+        let names = Vec::from_iter(names.iter().map(|&name| name.into()));
+        let model = meshes::choose(&meshes::read(path, &mut loader)?, &names, path, &mut loader)?;
         Ok(Self { model, inputs: Vec::from_iter(loader.inputs), notes: Vec::from_iter(loader.notes) })
     }
 
@@ -40,7 +46,7 @@ impl MeshFile {
         &self.inputs
     }
 
-    /// What the files had that was left out, such as skins, or a texture that is missing.
+    /// What the files had that was left out, such as hidden parts, or a texture that is missing.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }

@@ -11,14 +11,18 @@
 //! ```
 
 mod baked_file;
+mod chains;
 mod classic;
 pub mod document;
 mod error;
 mod export;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod file_info;
 mod gltf;
 mod heightmap;
+mod images;
+mod kit;
 mod limits;
 mod loader;
 mod material;
@@ -32,13 +36,16 @@ mod route;
 mod scene;
 mod stl;
 mod text;
+mod uv_transform;
 mod write;
 
 pub use baked_file::BakedFile;
 pub use document::Document;
 pub use error::{Error, ErrorKind, Result};
+pub use file_info::{ColumnInfo, FileInfo, ObjectInfo, PathInfo};
 pub use loader::ReadOptions;
 pub use material::{Material, Texture, Wrap};
 pub use mesh_file::MeshFile;
-pub use output::replace_file;
+pub use output::{abandon_outputs, replace_file};
 pub use scene::{Object, Scene, Summary, Written};
+pub use text::TextFile;

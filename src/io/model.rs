@@ -1,15 +1,14 @@
-//! The contents of a mesh file, whatever its format.
+//! One mesh with its materials and names, whatever it came from.
 
 use std::ops::Range;
 
-use super::limits::{MESH_TRIANGLES, MESH_VERTICES};
 use super::{Material, Result};
 use crate::{MeshData, Primitive};
 
 /// Engines stop at eight.
 pub(super) const MAX_UV_SETS: usize = 8;
 
-/// All of a file's triangles as one mesh, with what a [`MeshData`] has no room for.
+/// Triangles as one mesh, with what a [`MeshData`] has no room for.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Model {
     /// Its primitives' materials count in `materials`.
@@ -36,18 +35,11 @@ pub(super) struct Part {
 }
 
 impl Model {
-    /// Checks that this much more would be within the limits.
-    pub fn check_room(&self, vertices: usize, triangles: usize) -> Result<()> {
-        MESH_VERTICES.check(self.data.positions.len().saturating_add(vertices))?;
-        MESH_TRIANGLES.check((self.data.indices.len() / 3).saturating_add(triangles))
-    }
-
     /// Adds a primitive with vertices of its own.
     pub fn push(&mut self, name: Option<String>, material: Option<usize>, part: MeshData) -> Result<()> {
         if part.indices.is_empty() {
             return Ok(());
         }
-        self.check_room(part.positions.len(), part.indices.len() / 3)?;
         let mut part = part.validated()?;
         self.labels.parts.push(Part {
             name,

@@ -1,6 +1,6 @@
 //! One path of a path file, whatever its format.
 
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 use crate::spline::automatic_handles;
 use crate::{Node, SplineOptions};
@@ -11,6 +11,19 @@ pub(super) struct Route {
     pub name: Option<String>,
     pub nodes: Vec<Node>,
     pub options: SplineOptions,
+    /// Empty, or one for each node, until they are [applied](Self::fit_to_edges).
+    pub edges: Vec<Edges>,
+    /// Why it is left out, unless it is chosen.
+    pub omission: Option<&'static str>,
+}
+
+/// Where a road's edges are, beside a node.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Edges {
+    /// How far they are to the left and to the right.
+    Widths([f64; 2]),
+    /// From the left one to the right one, with the node midway.
+    Across(DVec3),
 }
 
 /// Takes what a reader has to tell the user about its file.
@@ -57,6 +70,36 @@ impl Route {
             (node.handle_in, node.handle_out) = (node.handle_in.map(turn), node.handle_out.map(turn));
             node.up = node.up.map(|up| DVec3::from(turn(up)).normalize_or(DVec3::Y).to_array());
             node.roll = node.roll * linear.determinant().signum() + 0.0;
+        }
+    }
+
+    /// Moves, widens and banks the nodes so that a mesh of width 1 reaches from edge to edge.
+    /// Its coordinates are about to be multiplied by `scale`.
+    pub fn fit_to_edges(&mut self, is_loop: bool, scale: f64) {
+        let (edges, last) = (std::mem::take(&mut self.edges), self.nodes.len() - 1);
+        let positions =
+            Vec::from_iter(self.nodes.iter().take(edges.len()).map(|node| DVec3::from(node.position)));
+        for (index, (node, edges)) in self.nodes.iter_mut().zip(edges).enumerate() {
+            // A loop's last node is its first again.
+            let before = index.checked_sub(1).unwrap_or(if is_loop { last - 1 } else { 0 });
+            let after = if index == last { if is_loop { 1 } else { last } } else { index + 1 };
+            let toward = |from: usize, to: usize| (positions[to] - positions[from]).normalize_or_zero();
+            let stated = node.stated_handles().and_then(|[_, out]| out.try_normalize());
+            let tangent =
+                stated.unwrap_or((toward(before, index) + toward(index, after)).normalize_or(DVec3::X));
+            let width = match edges {
+                Edges::Across(across) => {
+                    node.up = across.cross(tangent).try_normalize().map(Into::into);
+                    across.reject_from_normalized(tangent).length()
+                }
+                Edges::Widths([left, right]) => {
+                    let side = DQuat::from_axis_angle(tangent, node.roll)
+                        * tangent.cross(node.up_or_default()).normalize_or_zero();
+                    node.position = (positions[index] + side * ((right - left) / 2.0)).into();
+                    left + right
+                }
+            };
+            node.scale[0] = width * scale;
         }
     }
 

@@ -1,20 +1,61 @@
 //! Text as editors and spreadsheets save it.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends each line with `\n` or
-/// `\r\n`.
-pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    let encoding = match (Encoding::for_bom(bytes), bytes) {
+use super::loader::Loader;
+use super::{Error, Result, replace_file};
+
+/// A text file that can be edited, and saved again in the encoding that it came in.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TextFile {
+    /// All of it, with its line ends and any byte order mark.
+    pub text: String,
+    encoding: &'static Encoding,
+}
+
+impl TextFile {
+    /// Reads a file in any encoding that a scene file may have. Fails if saving it again would change it.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        let bytes = Loader::default().read(path.as_ref())?;
+        let encoding = encoding_of(&bytes);
+        let text = encoding.decode_without_bom_handling_and_without_replacement(&bytes);
+        let text =
+            text.ok_or_else(|| Error::malformed("it is not text; save it as UTF-8").in_file(path.as_ref()))?;
+        Ok(Self { text: text.into(), encoding })
+    }
+
+    /// Replaces a file whole, or not at all. Text that its encoding cannot hold is written as UTF-8.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
+        let bytes = match self.encoding {
+            encoding if encoding == UTF_16LE => self.text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            encoding if encoding == UTF_16BE => self.text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            encoding => match encoding.encode(&self.text) {
+                (bytes, _, false) => bytes,
+                (.., true) => self.text.as_bytes().into(),
+            },
+        };
+        replace_file(path, &[], |out| out.write_all(&bytes))
+    }
+}
+
+/// The one place where an encoding is chosen. Released scenes rely on each of these cases; add none.
+fn encoding_of(bytes: &[u8]) -> &'static Encoding {
+    match (Encoding::for_bom(bytes), bytes) {
         (Some((encoding, _)), _) => encoding,
         (None, [1..=255, 0, ..]) => UTF_16LE,
         (None, [0, 1..=255, ..]) => UTF_16BE,
         _ if str::from_utf8(bytes).is_ok() => UTF_8,
         _ => WINDOWS_1252,
-    };
-    let (text, _) = encoding.decode_with_bom_removal(bytes);
+    }
+}
+
+/// Decodes UTF-8, UTF-16 or Windows-1252, drops a byte order mark, and ends each line with `\n` or
+/// `\r\n`.
+pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    let (text, _) = encoding_of(bytes).decode_with_bom_removal(bytes);
     let has_bare_return = text.match_indices('\r').any(|(at, _)| !text[at + 1..].starts_with('\n'));
     if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
@@ -44,5 +85,22 @@ pub(super) fn line_at(text: &str, offset: usize) -> usize {
 /// A name from a file, cut to a length that no real one reaches. It is copied for each part or path
 /// that bears it, so a long one would let a small file take a great deal of memory.
 pub(super) fn name(text: &str) -> String {
-    text.chars().take(255).collect()
+    shortened(text).into()
+}
+
+/// Likewise, without a copy.
+pub(super) fn shortened(text: &str) -> &str {
+    &text[..text.char_indices().nth(255).map_or(text.len(), |(at, _)| at)]
+}
+
+/// Names for a message, in quotes. Only the first of a long list are given.
+pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const SHOWN: usize = 30;
+    let mut names = names.into_iter();
+    let shown =
+        Vec::from_iter(names.by_ref().take(SHOWN).map(|name| format!("{:?}", name.as_ref()))).join(", ");
+    match names.count() {
+        0 => shown,
+        more => format!("{shown} and {more} more"),
+    }
 }

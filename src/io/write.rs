@@ -69,6 +69,12 @@ impl<'a> Target<'a> {
         let name = extension_of(path).to_uppercase();
         let note =
             |what| format!("{}: {name} cannot hold {what}; write a .glb to keep everything", path.display());
-        Ok(losses.iter().map(note).collect())
+        let rounding = export.visible_rounding().filter(|_| matches!(format, Format::Glb)).map(|most| {
+            format!(
+                "{}: this far from the origin, importers will move its nodes by up to {most:.3}; turn off instances, or move the path nearer",
+                path.display()
+            )
+        });
+        Ok(losses.iter().map(note).chain(rounding).collect())
     }
 }

@@ -12,28 +12,58 @@ pub(super) fn narrow(vector: DVec3) -> [f32; 3] {
     vector.as_vec3().to_array()
 }
 
-impl MeshData {
-    /// Applies a transform. A vector that it flattens away becomes zero.
-    pub(crate) fn transform(&mut self, transform: DAffine3) {
-        let linear = transform.matrix3;
-        let mirrors = linear.determinant() < 0.0;
-        let sign = if mirrors { -1.0 } else { 1.0 };
+/// An affine transform, ready for positions, normals and tangents.
+struct VertexTransform {
+    affine: DAffine3,
+    for_normals: DMat3,
+    mirrors: bool,
+}
+
+impl VertexTransform {
+    fn new(affine: DAffine3) -> Self {
+        let mirrors = affine.matrix3.determinant() < 0.0;
         // The inverse transpose times |determinant|, which exists for a flattening transform too.
-        let (x, y, z) = (linear.x_axis, linear.y_axis, linear.z_axis);
-        let for_normals = DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * sign;
-        for position in &mut self.positions {
-            *position = narrow(transform.transform_point3(widen(*position)));
+        let DMat3 { x_axis: x, y_axis: y, z_axis: z } = affine.matrix3;
+        let for_normals =
+            DMat3::from_cols(y.cross(z), z.cross(x), x.cross(y)) * if mirrors { -1.0 } else { 1.0 };
+        Self { affine, for_normals, mirrors }
+    }
+
+    /// Moves one vertex. A vector that is flattened away becomes zero.
+    fn apply(&self, data: &mut MeshData, vertex: usize) {
+        data.positions[vertex] = narrow(self.affine.transform_point3(widen(data.positions[vertex])));
+        if let Some(normal) = data.normals.get_mut(vertex) {
+            *normal = narrow((self.for_normals * widen(*normal)).normalize_or_zero());
         }
-        for normal in &mut self.normals {
-            *normal = narrow((for_normals * widen(*normal)).normalize_or_zero());
+        if let Some([direction @ .., handedness]) = data.tangents.get_mut(vertex) {
+            *direction = narrow((self.affine.matrix3 * widen(*direction)).normalize_or_zero());
+            *handedness *= if self.mirrors { -1.0 } else { 1.0 };
         }
-        for tangent in &mut self.tangents {
-            let [x, y, z] =
-                narrow((linear * widen([tangent[0], tangent[1], tangent[2]])).normalize_or_zero());
-            *tangent = [x, y, z, tangent[3] * sign as f32];
-        }
-        if mirrors {
+    }
+}
+
+impl MeshData {
+    /// Applies a transform, and keeps the triangles facing outwards.
+    pub(crate) fn transform(&mut self, transform: DAffine3) {
+        let transform = VertexTransform::new(transform);
+        (0..self.positions.len()).for_each(|vertex| transform.apply(self, vertex));
+        if transform.mirrors {
             self.indices.chunks_exact_mut(3).for_each(|triangle| triangle.swap(1, 2));
+        }
+    }
+
+    /// Likewise, with a transform for each vertex, as a skin has.
+    #[cfg(feature = "io")]
+    pub(crate) fn transform_each(&mut self, mut transform_of: impl FnMut(usize) -> DAffine3) {
+        let mut is_mirrored = Vec::with_capacity(self.positions.len());
+        for vertex in 0..self.positions.len() {
+            let transform = VertexTransform::new(transform_of(vertex));
+            transform.apply(self, vertex);
+            is_mirrored.push(transform.mirrors);
+        }
+        for triangle in self.indices.chunks_exact_mut(3).filter(|triangle| is_mirrored[triangle[0] as usize])
+        {
+            triangle.swap(1, 2);
         }
     }
 

@@ -26,6 +26,42 @@ fn an_unknown_key_gives_its_line_and_the_nearest_known_key() {
 }
 
 #[test]
+fn a_wrong_value_is_quoted_with_what_is_allowed() {
+    for (item, keys, message) in [
+        (
+            "/meshes/tile",
+            json!({ "extrude": { "radius": "x" } }),
+            r#"meshes.tile.extrude.radius: "x" is not allowed here; use a number"#,
+        ),
+        (
+            "/splines/road",
+            json!({ "twist": "f64" }),
+            r#"splines.road.twist: "f64" is not allowed here; use a number"#,
+        ),
+        ("/splines/road", json!({ "twist": "15" }), "use a number, with no quotes"),
+        ("/splines/road", json!({ "closed": 1 }), "1 is not allowed here; use true or false"),
+        ("/splines/road", json!({ "frame": 3 }), r#"use "minimal-twist" or "up""#),
+        (
+            "/meshes/tile",
+            json!({ "scale": [1, 2] }),
+            "[1,2] is not allowed here; use a number or a list of 3 numbers",
+        ),
+        ("/meshes/tile", json!({ "extrude": { "sides": 1e10 } }), "a whole number from 0 to 4294967295"),
+        (
+            "/bends/0",
+            json!({ "place": { "evry": 2 } }),
+            r#"did you mean "every"? The keys here are every, at"#,
+        ),
+        ("/bends/0", json!({ "uv": 4 }), r#"with keys among "axis", "every""#),
+        ("/bends/0", json!({ "lods": [1, null] }), "bends[0].lods[1]: null is not allowed"),
+    ] {
+        let error =
+            Scene::parse(&scene_with(item, keys).to_string(), ".", ReadOptions::default()).unwrap_err();
+        assert!(error.to_string().contains(message), "{error}");
+    }
+}
+
+#[test]
 fn a_bad_bend_is_named_with_its_remedy() {
     for (keys, phrase) in [
         (json!({ "gap": 1 }), "gap applies only when fill is \"repeat\""),

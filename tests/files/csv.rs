@@ -72,7 +72,7 @@ fn an_ambiguous_table_says_why() {
     Paths::assert_refused("a.csv", "1,5,2,5\n3,5,4,5\n", &["a.csv:1", "4 columns", "header"]);
     Paths::assert_refused("a.csv", "x,y\n1,2\n\n3,5,4,5\n", &["a.csv:4", "semicolons"]);
     Paths::assert_refused("a.tsv", "x\ty\n1,250\t0\n2\t7\n", &["a.tsv:2", "decimals or thousands"]);
-    Paths::assert_refused("a.csv", "lat,lon\n45.6,9.2\n45.7,9.3\n", &["a.csv:1", "no x and y"]);
+    Paths::assert_refused("a.csv", "a,b\n45.6,9.2\n45.7,9.3\n", &["a.csv:1", "no x and y"]);
     Paths::assert_refused("a.csv", "x,y,X\n1,2,3\n", &["could be x"]);
     Paths::assert_refused("a.csv", "x_m,y_ft\n1,2\n3,4\n", &["both m and ft"]);
 }

@@ -75,7 +75,7 @@ fn of_a_mesh_file() {
     for (file, contents, kind) in [
         ("a.stl", "solid".into(), Unsupported),
         ("a.gltf", square_with("/asset/version", json!("1.0")), Unsupported),
-        ("a.gltf", square_with("/extensionsRequired", json!(["KHR_draco_mesh_compression"])), Unsupported),
+        ("a.gltf", square_with("/extensionsRequired", json!(["KHR_gaussian_splatting"])), Unsupported),
         ("a.gltf", square_with("/accessors/0/count", json!(5)), Malformed),
         ("a.gltf", square_with("/buffers/0/uri", json!("absent.bin")), Io(NotFound)),
         ("a.gltf", "{".into(), Malformed),
@@ -94,7 +94,8 @@ fn of_a_path_file() {
     let folder = Folder::new();
     let scene = |keys: Value| json!({ "version": 1, "splines": { "road": keys } });
     for (file, contents, kind) in [
-        ("a.dxf", "0", Unsupported),
+        ("a.dwg", "0", Unsupported),
+        ("a.dxf", "0", Malformed),
         ("a.csv", "0,0\n1,NaN\n2,0\n", Malformed),
         ("a.svg", "<svg><path d=", Malformed),
         ("a.svg", "<svg/>", Invalid),

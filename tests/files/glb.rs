@@ -68,6 +68,16 @@ impl Glb {
     }
 
     /// Those of every node, in order.
+    /// The extent of all its vertices.
+    pub fn size(&self) -> [f64; 3] {
+        let [low, high] = bounds(self.primitives().into_iter().flat_map(|primitive| primitive.positions));
+        (high - low).into()
+    }
+
+    pub fn triangle_count(&self) -> usize {
+        self.primitives().iter().map(|primitive| primitive.triangles.len()).sum()
+    }
+
     pub fn primitives(&self) -> Vec<Primitive> {
         self.json["nodes"].as_array().unwrap().iter().flat_map(|node| self.primitives_of(node)).collect()
     }

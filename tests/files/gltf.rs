@@ -50,7 +50,7 @@ impl Gltf {
         self.push("bufferViews", json!({ "buffer": buffer, "byteLength": bytes.len() }))
     }
 
-    fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
+    pub fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
         let view = self.view(bytes);
         self.push(
             "accessors",
@@ -69,15 +69,15 @@ impl Gltf {
         (self.primitive()["indices"], self.primitive()["mode"]) = (accessor.into(), mode.into());
     }
 
-    fn primitive(&mut self) -> &mut Value {
+    pub fn primitive(&mut self) -> &mut Value {
         &mut self.0["meshes"][0]["primitives"][0]
     }
 
-    fn bend(&self, folder: &Folder) -> Outcome {
+    pub fn bend(&self, folder: &Folder) -> Outcome {
         folder.write("a.gltf", self.0.to_string()).straighten("a.gltf", "")
     }
 
-    fn bent(&self) -> Glb {
+    pub fn bent(&self) -> Glb {
         let folder = Folder::new();
         self.bend(&folder).succeeds();
         folder.glb("out.glb")
@@ -224,8 +224,8 @@ fn faults_name_the_file_and_the_place() {
         gltf.bend(&Folder::new()).fails().says(&["a.gltf: "]).says(phrases);
     };
     refused(
-        |gltf| gltf.0["extensionsRequired"] = json!(["KHR_draco_mesh_compression"]),
-        &["Draco", "without compression"],
+        |gltf| gltf.0["extensionsRequired"] = json!(["KHR_gaussian_splatting"]),
+        &["KHR_gaussian_splatting", "without that"],
     );
     refused(|gltf| gltf.set_indices(4, &[0, 1, 4]), &["mesh 0", "vertex 4"]);
     refused(|gltf| gltf.set_floats("NORMAL", &[f32::NAN; 12]), &["NORMAL of vertex 0"]);

@@ -31,12 +31,14 @@ fn loose_obj_edges_in_any_order_make_one_path() {
 fn godot_curves_sit_under_their_nodes() {
     let paths = Paths::of("a.tscn", GODOT);
     assert_eq!(paths.names, ["all/Ramp", "all/Ring road"]);
-    assert_eq!(paths.positions(0), [[100.0, 10.0, 0.0], [102.0, 11.0, -8.0]]);
-    let node = paths.splines[0].nodes()[1];
-    assert_eq!(
-        (node.handle_in, node.handle_out, node.roll),
-        (Some([0.0, 0.0, 2.0]), Some([3.0, 0.0, 0.0]), 0.5)
-    );
+    let [first, node] = Vec::from_iter(paths.splines[0].nodes().iter().filter(|node| !node.minor))[..] else {
+        panic!("not two nodes")
+    };
+    assert_eq!([first.position, node.position], [[100.0, 10.0, 0.0], [102.0, 11.0, -8.0]]);
+    assert_eq!((node.handle_out, node.roll), (Some([3.0, 0.0, 0.0]), 0.5));
+    let untilted = Paths::of("a.tscn", GODOT.replace("(0, 0.5)", "(0, 0)"));
+    assert_eq!(untilted.splines[0].nodes()[1].handle_in, Some([0.0, 0.0, 2.0]));
+    assert_near(&[paths.splines[0].length()], &[untilted.splines[0].length()], 1e-5);
     assert!(paths.splines[1].options().closed && paths.splines[1].nodes().len() == 3);
     assert_near(&[paths.splines[1].length()], &[12.0], 1e-6);
     assert!(paths.notes.contains("\"Elsewhere\""));

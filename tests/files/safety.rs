@@ -136,3 +136,50 @@ fn a_long_name_is_not_copied_whole_for_each_path() {
     let drawing = format!(r#"<svg><path id="{}" d="M0 0h1M0 1h1"/></svg>"#, "n".repeat(100_000));
     assert_eq!(Paths::of("a.svg", drawing).names[1], format!("all/{}", "n".repeat(255)));
 }
+
+#[cfg(unix)]
+#[test]
+fn a_file_that_the_user_did_not_name_is_not_written_through_a_link() {
+    let folder = Folder::of_meshes();
+    folder
+        .write("notes.txt", "mine")
+        .write("out/keep", "")
+        .write("road.json", scene_of("mask.obj").to_string());
+    for (link, output) in [
+        ("road.mtl", "-o out/road.obj"),
+        ("road.texture1.png", "-o out/road.obj"),
+        ("road.glb", "--out-dir out"),
+    ] {
+        let path = folder.path(&format!("out/{link}"));
+        std::os::unix::fs::symlink("../notes.txt", &path).unwrap();
+        folder.run(&format!("bake road.json {output}")).fails().says(&[link, "is a link"]);
+        std::fs::remove_file(path).unwrap();
+        assert_eq!(
+            (folder.read("notes.txt"), folder.path("out").read_dir().unwrap().count()),
+            (b"mine".into(), 1)
+        );
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_no_temporary_file() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = Folder::new();
+    folder.write("a.csv", "0,0\n5,5\n").write("out.obj", "earlier");
+    for signal in [2, 15] {
+        let arguments = "bend tube --along a.csv --fill fit --count 100000 -o out.obj";
+        let mut child = folder.command().args(arguments.split(' ')).spawn().unwrap();
+        while !folder.names().iter().any(|name| name.ends_with(".tmp")) {
+            assert!(child.try_wait().unwrap().is_none(), "it ended before it could be interrupted");
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(std::process::Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        assert_eq!(child.wait().unwrap().signal(), Some(signal));
+        assert_eq!(
+            (folder.names(), folder.read("out.obj")),
+            (["a.csv", "out.obj", "vase.glb"].map(String::from).into(), b"earlier".into())
+        );
+    }
+}

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::{Value, json};
-use splinebend::Spline;
 use splinebend::io::{ReadOptions, Scene};
+use splinebend::{Spline, Station};
 use tempfile::TempDir;
 
 use crate::glb::Glb;
@@ -13,6 +13,15 @@ use crate::glb::Glb;
 /// A path within the repository.
 pub fn repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The bytes of a file under `samples`.
+pub fn sample(name: &str) -> Vec<u8> {
+    std::fs::read(repository("tests/files/samples").join(name)).unwrap()
+}
+
+pub fn sample_text(name: &str) -> String {
+    String::from_utf8(sample(name)).unwrap()
 }
 
 /// A scene that stretches `file` along a line of 10 on the X axis.
@@ -65,6 +74,28 @@ impl Paths {
         Self::read(file, contents, json!({})).unwrap_or_else(|error| panic!("{error}"))
     }
 
+    /// Of a file under `samples`.
+    #[track_caller]
+    pub fn sample(name: &str, keys: Value) -> Self {
+        Self::read(name, sample(name), keys).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub fn lengths(&self) -> Vec<f64> {
+        self.splines.iter().map(Spline::length).collect()
+    }
+
+    /// The first spline's station at a share of its length.
+    pub fn station(&self, share: f64) -> Station {
+        self.splines[0].station_at(share * self.splines[0].length()).unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_notes(&self, phrases: &[&str]) {
+        for phrase in phrases {
+            assert!(self.notes.contains(phrase), "no {phrase:?} in: {}", self.notes);
+        }
+    }
+
     pub fn positions(&self, spline: usize) -> Vec<[f64; 3]> {
         self.splines[spline].nodes().iter().map(|node| node.position).collect()
     }
@@ -101,6 +132,22 @@ impl Folder {
         let folder = Self(TempDir::new().unwrap());
         folder.write("vase.glb", std::fs::read(repository("tests/cases/exact/vase.glb")).unwrap());
         folder
+    }
+
+    /// With all of `samples/meshes` in it.
+    pub fn of_meshes() -> Self {
+        let folder = Self::new();
+        for entry in repository("tests/files/samples/meshes").read_dir().unwrap().map(Result::unwrap) {
+            std::fs::copy(entry.path(), folder.0.path().join(entry.file_name())).unwrap();
+        }
+        folder
+    }
+
+    /// Straightens a mesh that must be read.
+    #[track_caller]
+    pub fn straight(&self, mesh: &str, flags: &str) -> Glb {
+        self.straighten(mesh, flags).succeeds();
+        self.glb("out.glb")
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

@@ -2,6 +2,8 @@
 
 use std::f64::consts::{PI, TAU};
 
+use serde_json::json;
+
 use crate::support::{Paths, assert_near};
 
 fn drawing(body: &str) -> String {
@@ -86,4 +88,52 @@ fn a_fault_gives_its_line() {
         &["too deeply"],
     );
     Paths::assert_refused("a.svg", drawing("<text>road</text>"), &["no path"]);
+}
+
+#[test]
+fn only_what_a_viewer_draws_is_a_path() {
+    for (name, length) in
+        [("svg-hidden-a", 30.0), ("hidden-visibility", 50.0), ("switch", 50.0), ("text-origin", 50.0)]
+    {
+        assert_near(&Paths::sample(&format!("paths/{name}.svg"), json!({})).lengths(), &[length], 1e-9);
+    }
+    let lines =
+        r#"<g id="g"><line x2="1"/><line x2="2" class="a b"/></g><line x2="3" style="display:inline"/>"#;
+    for (body, lengths) in [
+        (format!("<style><![CDATA[ g > .b {{ visibility: HIDDEN }} ]]></style>{lines}"), &[1.0, 3.0][..]),
+        (format!("<style>#g line {{display:inline}} line {{display:none}}</style>{lines}"), &[1.0, 2.0, 3.0]),
+        (format!("<style>svg>line{{display:none !important}} .a{{transform:scale(2)}}</style>{lines}"), &[1.0, 4.0]),
+        (r#"<g visibility="hidden"><line x2="1"/><line x2="2" visibility="visible"/></g>"#.into(), &[2.0]),
+        (r#"<switch><desc/><line x2="1" requiredExtensions="x"/><line x2="2" systemLanguage="fr"/><line x2="3"/></switch>"#.into(), &[3.0]),
+        (r#"<line x2="1"/><g transform="turn(1)"><text/></g>"#.into(), &[1.0]),
+    ] {
+        assert_near(&read(&body).lengths(), lengths, 1e-9);
+    }
+    read(&format!("<style>line:not(.a) {{display:none}}</style>{lines}")).assert_notes(&["style rule"]);
+}
+
+#[test]
+fn a_path_that_a_style_sheet_hides_keeps_its_name_and_its_number() {
+    for (choice, length) in [(json!("draft"), 80.0), (json!(1), 80.0), (json!(2), 30.0)] {
+        assert_near(
+            &Paths::sample("paths/svg-hidden-a.svg", json!({ "path": choice })).lengths(),
+            &[length],
+            1e-9,
+        );
+    }
+}
+
+#[test]
+fn a_transform_turns_about_its_origin() {
+    let line = |style: &str| format!(r#"<line x2="10" transform="rotate(180)" style="{style}"/>"#);
+    assert_near(
+        read(&line("transform-origin: center")).positions(0).as_flattened(),
+        &[200.0, 0.0, 100.0, 190.0, 0.0, 100.0],
+        1e-9,
+    );
+    Paths::assert_refused(
+        "a.svg",
+        drawing(&line("transform-box: fill-box")),
+        &["a.svg:2", "apply the transform"],
+    );
 }

@@ -8,7 +8,7 @@ use splinebend::Backend;
 use splinebend::io::ReadOptions;
 
 use crate::key_values::finite;
-use crate::keys::{BendSection, Flags, MeshSection, ShapeSection, SplineSection};
+use crate::keys::{BendSection, Flags, MeshSection, ReadingSection, ShapeSection, SplineSection};
 use crate::preview::FIRST_ANGLES;
 
 /// Bends meshes along splines.
@@ -60,8 +60,9 @@ pub enum Command {
         after_help = "WGPU_BACKEND and WGPU_ADAPTER_NAME choose the adapters. The status is 1 on a mismatch, or if there is none."
     )]
     Check(CheckArgs),
-    /// List the GPU adapters and their limits, and which one `--backend gpu` would use
-    Info,
+    /// List what a mesh or path file holds; with no file, list the GPU adapters
+    #[command(allow_negative_numbers = true)]
+    Info(InfoArgs),
     /// Print a script that makes a shell complete these commands and flags
     Completions {
         /// The shell
@@ -92,7 +93,7 @@ pub struct BakeArgs {
 pub struct BendArgs {
     /// The mesh: .glb, .gltf, .obj or .fbx; or tube, box or ribbon
     pub mesh: PathBuf,
-    /// The paths: .csv, .tsv, .svg, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
+    /// The paths: .csv, .tsv, .svg, .dxf, .gpx, .geojson, .kml, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
     #[arg(long, value_name = "FILE")]
     pub along: PathBuf,
     /// The .glb, .obj or .stl file to write
@@ -112,7 +113,7 @@ pub struct BendArgs {
 
 #[derive(Args)]
 pub struct ImportArgs {
-    /// The paths: .csv, .tsv, .svg, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
+    /// The paths: .csv, .tsv, .svg, .dxf, .gpx, .geojson, .kml, .obj, Godot's .tres or .tscn, or Unity's .unity or .prefab
     pub file: PathBuf,
     /// The .json scene file to write
     #[arg(short, long, value_name = "FILE")]
@@ -182,6 +183,19 @@ pub struct CheckArgs {
     pub json: bool,
     #[command(flatten)]
     pub read: ReadArgs,
+}
+
+#[derive(Args)]
+pub struct InfoArgs {
+    /// The mesh or path file. Without it: the adapters, their limits, and which one `--backend gpu` would use
+    pub file: Option<PathBuf>,
+    /// Print it as JSON
+    #[arg(long, requires = "file")]
+    pub json: bool,
+    #[command(flatten)]
+    pub read: ReadArgs,
+    #[command(flatten)]
+    pub flags: Flags<ReadingSection>,
 }
 
 #[derive(Args)]

@@ -44,7 +44,15 @@ fn bake_batch(run: &mut Run, args: &BakeArgs, folder: &Path) -> Result<()> {
         let mut name = path.file_stem().unwrap_or_default().to_owned();
         name.push(format!(".{}", args.format));
         let owner = *claimed.entry(name.to_string_lossy().to_lowercase()).or_insert(path);
-        run.bake(path, &folder.join(name), || {
+        let output = folder.join(name);
+        run.bake(path, &output, || {
+            if output.is_symlink() {
+                let output = output.display();
+                return Err(format!(
+                    "{output}: this is a link; remove it, or name it with --output to write through it"
+                )
+                .into());
+            }
             if owner != path {
                 let (path, owner) = (path.display(), owner.display());
                 return Err(format!("{path}: its output would replace that of {owner}; rename one").into());

@@ -1,40 +1,89 @@
-//! `splinebend info`.
+//! `splinebend info FILE`.
 
 use std::io::Write;
+use std::path::Path;
 
-use splinebend::wgpu_30::wgpu;
-use splinebend::{Backend, Baker};
+use splinebend::io::{ColumnInfo, FileInfo, ObjectInfo, PathInfo};
 
 use crate::Result;
+use crate::args::InfoArgs;
+use crate::messages::{self, escaped};
 
-pub fn run() -> Result<()> {
+/// Objects that lie deeper than this are indented no further.
+const MAX_INDENT: usize = 16;
+
+pub fn run(file: &Path, args: &InfoArgs) -> Result<()> {
+    let info = FileInfo::read(file, &args.flags.keys()?, args.read.options())?;
     let mut out = std::io::stdout().lock();
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    for adapter in pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all())) {
-        let (info, limits) = (adapter.get_info(), adapter.limits());
-        let has_compute =
-            adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS);
-        writeln!(out, "{} on {}", info.name, info.backend)?;
-        for (name, value) in [
-            ("type", format!("{:?}", info.device_type)),
-            ("driver", format!("{} {}", info.driver, info.driver_info)),
-            ("compute shaders", if has_compute { "yes" } else { "no" }.into()),
-            ("largest buffer", format!("{} MiB", limits.max_buffer_size >> 20)),
-            ("largest storage binding", format!("{} MiB", limits.max_storage_buffer_binding_size >> 20)),
-            ("storage buffers a stage", limits.max_storage_buffers_per_shader_stage.to_string()),
-            ("invocations a workgroup", limits.max_compute_invocations_per_workgroup.to_string()),
-            ("workgroups a dimension", limits.max_compute_workgroups_per_dimension.to_string()),
-        ] {
-            writeln!(out, "  {name:<25}{}", value.trim())?;
-        }
-        writeln!(out)?;
+    if args.json {
+        return Ok(writeln!(out, "{}", serde_json::to_string_pretty(&info)?)?);
     }
-    drop(instance);
-    for (name, backend) in [("gpu", Backend::Gpu), ("auto", Backend::Auto)] {
-        match Baker::new(backend) {
-            Ok(baker) => writeln!(out, "--backend {name} uses {baker}")?,
-            Err(error) => writeln!(out, "--backend {name} would fail: {error}")?,
-        }
-    }
+    let tables = [
+        table(
+            ["object", "name", "triangles", "size", "from", "left out as"],
+            info.objects.iter().map(object_row),
+        ),
+        table(
+            ["path", "name", "nodes", "length", "ends", "size", "from", "left out as"],
+            info.paths.iter().map(path_row),
+        ),
+        table(["column", "header", "read as"], info.columns.iter().map(column_row)),
+        info.origin.map(|[latitude, longitude]| format!("origin {latitude},{longitude}\n")),
+    ];
+    write!(out, "{}", Vec::from_iter(tables.into_iter().flatten()).join("\n"))?;
+    info.notes.iter().for_each(messages::warning);
     Ok(())
+}
+
+fn object_row(object: &ObjectInfo) -> [String; 6] {
+    [
+        object.number.to_string(),
+        "  ".repeat(object.depth.min(MAX_INDENT)) + object.name.as_deref().unwrap_or_default(),
+        object.triangles.to_string(),
+        object.size.map(|extent| figure(extent.into())).join(" x "),
+        object.min.map(|least| figure(least.into())).join(", "),
+        object.left_out.clone().unwrap_or_default(),
+    ]
+}
+
+fn path_row(path: &PathInfo) -> [String; 8] {
+    [
+        path.number.to_string(),
+        path.name.clone().unwrap_or_default(),
+        path.nodes.to_string(),
+        figure(path.length),
+        if path.closed { "closed" } else { "open" }.into(),
+        path.size.map(figure).join(" x "),
+        path.min.map(figure).join(", "),
+        path.left_out.clone().unwrap_or_default(),
+    ]
+}
+
+fn column_row(column: &ColumnInfo) -> [String; 3] {
+    [
+        column.number.to_string(),
+        column.name.clone().unwrap_or_default(),
+        column.meaning.clone().unwrap_or("ignored".into()),
+    ]
+}
+
+/// To three decimals, or six if it is below 1.
+fn figure(value: f64) -> String {
+    let scale = if value.abs() < 1.0 { 1e6 } else { 1e3 };
+    ((value * scale).round() / scale + 0.0).to_string()
+}
+
+/// Lines up the cells under their headings, and drops the columns that are empty. `None` if there are no rows.
+fn table<const N: usize>(headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Option<String> {
+    let rows =
+        Vec::from_iter([headings.map(String::from)].into_iter().chain(rows.map(|row| row.map(escaped))));
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+    let filled = (0..N).filter(|&column| rows[1..].iter().any(|row| !row[column].is_empty()));
+    let widths = Vec::from_iter(filled.map(|column| (column, width(column))));
+    let line = |row: &[String; N]| {
+        let cells: String =
+            widths.iter().map(|&(column, width)| format!("{:width$}  ", row[column])).collect();
+        format!("{}\n", cells.trim_end())
+    };
+    (rows.len() > 1).then(|| rows.iter().map(line).collect())
 }

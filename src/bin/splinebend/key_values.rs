@@ -22,6 +22,10 @@ pub enum Kind {
         count: Option<u64>,
         may_be_one: bool,
     },
+    /// With commas between them: `count` of them, or else any number.
+    Names {
+        count: Option<u64>,
+    },
     /// `key=value` with commas between them, or one of some words.
     Object {
         keys: Vec<(&'static str, Kind)>,
@@ -57,6 +61,9 @@ impl Kind {
                 words,
             }
         } else if let Some(array) = of_type("array") {
+            if self::choices(&array["items"]).iter().any(|item| item["type"] == "string") {
+                return Self::Names { count: array["maxItems"].as_u64() };
+            }
             Self::Numbers { count: array["maxItems"].as_u64(), may_be_one: of_type("number").is_some() }
         } else if !words.is_empty() {
             Self::Word(words)
@@ -75,6 +82,7 @@ impl Kind {
             Self::Number => "NUMBER",
             Self::Whole => "COUNT",
             Self::Text => "NAME",
+            Self::Names { .. } => "NAME,...",
             Self::Word(_) => "WORD",
             Self::Numbers { count: Some(2), .. } => "FROM,TO",
             Self::Numbers { count: Some(3), .. } => "A,B,C",
@@ -101,6 +109,13 @@ impl Kind {
                 text.parse::<u64>().map(Value::from).map_err(|_| "use a whole number, such as 8".into())
             }
             Self::Text => Ok(text.into()),
+            &Self::Names { count } => match Vec::from_iter(text.split(',')) {
+                names if count.is_none_or(|count| count == names.len() as u64) => Ok(names.into()),
+                _ => Err(format!(
+                    "use {} names or numbers with commas between them",
+                    count.unwrap_or_default()
+                )),
+            },
             Self::Word(words) => {
                 // An axis may leave out its plus.
                 let word = words.iter().find(|word| {

@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::{Map, Value, json};
+use splinebend::io::document::SplineKeys;
 use splinebend::io::{Document, ReadOptions, Scene};
 
 use crate::Result;
@@ -25,11 +26,16 @@ pub trait Section {
     const DEFINITION: &str;
     /// The keys that one line has no use for, or states in another way.
     const LEFT_OUT: &[&str];
+
+    fn has(key: &str) -> bool {
+        !Self::LEFT_OUT.contains(&key)
+    }
 }
 
 pub struct MeshSection;
 pub struct ShapeSection;
 pub struct SplineSection;
+pub struct ReadingSection;
 pub struct BendSection;
 
 impl Section for MeshSection {
@@ -50,6 +56,23 @@ impl Section for SplineSection {
     const LEFT_OUT: &[&str] = &["nodes", "file", "from"];
 }
 
+/// Just the keys that say how a path file is read.
+impl Section for ReadingSection {
+    const HEADING: &str = SplineSection::HEADING;
+    const DEFINITION: &str = SplineSection::DEFINITION;
+    const LEFT_OUT: &[&str] = &[];
+
+    fn has(key: &str) -> bool {
+        ["columns", "origin", "up", "path_scale", "closed", "smoothing"].contains(&key)
+    }
+}
+
+impl Flags<ReadingSection> {
+    pub fn keys(&self) -> Result<SplineKeys> {
+        Ok(serde_json::from_value(self.with([]))?)
+    }
+}
+
 impl Section for BendSection {
     const HEADING: &str = "Bend";
     const DEFINITION: &str = "BendKeys";
@@ -62,7 +85,7 @@ pub struct Flags<S>(Map<String, Value>, PhantomData<S>);
 /// Each key that is a flag, with its schema.
 fn keys<S: Section>() -> impl Iterator<Item = (&'static str, &'static Value)> {
     let all = SCHEMA["$defs"][S::DEFINITION]["properties"].as_object().into_iter().flatten();
-    all.map(|(key, schema)| (key.as_str(), schema)).filter(|(key, _)| !S::LEFT_OUT.contains(key))
+    all.map(|(key, schema)| (key.as_str(), schema)).filter(|(key, _)| S::has(key))
 }
 
 fn flag(key: &'static str, schema: &'static Value) -> Arg {
@@ -70,11 +93,12 @@ fn flag(key: &'static str, schema: &'static Value) -> Arg {
     let help = schema["description"].as_str().unwrap_or_default().trim_end_matches('.');
     let flag = Arg::new(key)
         .long(key.replace('_', "-"))
-        .value_name(kind.value_name())
+        .value_name(if key == "origin" { "LAT,LON" } else { kind.value_name() })
         .help(format!("{help}{}", kind.help()));
     let flag = match (&kind, key) {
         (Kind::Boolean, _) => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),
         (Kind::Object { .. }, "drape" | "carve") => flag.num_args(0..=1).default_missing_value(""),
+        (Kind::Names { .. }, _) => flag.action(clap::ArgAction::Append),
         (Kind::Numbers { .. }, _) | (_, "axis" | "offset") => flag.allow_hyphen_values(true),
         _ => flag,
     };
@@ -99,8 +123,13 @@ impl<S: Section> Args for Flags<S> {
 
 impl<S: Section> FromArgMatches for Flags<S> {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        let stated =
-            keys::<S>().filter_map(|(key, _)| Some((key.into(), matches.get_one::<Value>(key)?.clone())));
+        // Only a list of names may be given more than once.
+        let join = |first: Value, more: Value| {
+            [first, more].iter().filter_map(Value::as_array).flatten().cloned().collect()
+        };
+        let stated = keys::<S>().filter_map(|(key, _)| {
+            Some((key.into(), matches.get_many::<Value>(key)?.cloned().reduce(join)?))
+        });
         Ok(Self(stated.collect(), PhantomData))
     }
 

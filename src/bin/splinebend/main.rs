@@ -1,5 +1,6 @@
 //! The `splinebend` command: a client of the library's public API, and nothing more.
 
+mod adapters;
 mod args;
 mod bake;
 mod check;
@@ -7,6 +8,7 @@ mod check;
 mod edit;
 mod import;
 mod info;
+mod interrupt;
 mod key_values;
 mod keys;
 mod messages;
@@ -29,6 +31,7 @@ fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<ExitCode> {
+    interrupt::tidy_on_interrupt()?;
     match command {
         Command::Bake(args) => return bake::bake(&args),
         Command::Bend(args) => return bake::bend(&args),
@@ -41,7 +44,10 @@ fn run(command: Command) -> Result<ExitCode> {
         Command::Edit(_) => {
             return Err("this build has no editor; install it with `--features editor`".into());
         }
-        Command::Info => info::run()?,
+        Command::Info(args) => match &args.file {
+            Some(file) => info::run(file, &args)?,
+            None => adapters::run()?,
+        },
         Command::Completions { shell } => Cli::print_completions(shell)?,
     }
     Ok(ExitCode::SUCCESS)

@@ -15,7 +15,7 @@ const MAX_LODS: usize = 16;
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a bend, such as {\"mesh\": \"tile\", \"spline\": \"road\"}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct BendKeys {
     /// The name of its node in the output. Default: the mesh's name.
@@ -170,7 +170,7 @@ pub enum OrderKey {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a scatter, such as {\"turn\": [0, 10, 0]}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ScatterKeys {
     /// Distances along the tangent, up and side.
@@ -185,7 +185,7 @@ pub struct ScatterKeys {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "settings such as {\"every\": 2}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct UvKeys {
     /// The distance over which the texture repeats once.
@@ -214,7 +214,7 @@ pub enum UvAxisKey {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "settings such as {\"margin\": 1}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct CarveKeys {
     /// How far past the mesh's edge the ground is levelled. Default 0.5.

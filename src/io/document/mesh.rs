@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
-use super::values::{as_one_or_each, one_or_each};
+use super::values::{as_one_or_each, as_one_or_more, one_or_each, one_or_more};
 use super::{ExtrudeKeys, HeightmapKeys};
 use crate::{Axis, MeshOptions};
 
@@ -13,11 +13,15 @@ use crate::{Axis, MeshOptions};
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a mesh, such as {\"file\": \"tile.glb\"}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct MeshKeys {
     /// The mesh file, relative to the scene file.
     pub file: Option<PathBuf>,
+    /// With file: the name or number of the one object to take from it, or several. Default: all that the file shows.
+    #[serde(default, deserialize_with = "one_or_more", serialize_with = "as_one_or_more")]
+    #[cfg_attr(test, schemars(with = "Option<super::values::OneOrMore>"))]
+    pub object: Option<Vec<String>>,
     /// In place of a file: an outline to sweep.
     pub extrude: Option<ExtrudeKeys>,
     /// In place of a file: a terrain from an image.

@@ -21,6 +21,8 @@
 // see `schema.rs`.
 
 mod bend;
+mod columns;
+mod explain;
 mod mesh;
 mod named;
 mod parse;
@@ -36,11 +38,13 @@ pub use bend::{
     BendKeys, CarveKeys, CornerKey, FillKey, MeasureKey, OrderKey, PlaceKey, ScatterKeys, StandKey,
     UvAxisKey, UvKeys,
 };
+pub use columns::ColumnKeys;
 pub use mesh::{AxisKey, MeshKeys};
 pub use named::Named;
 pub(super) use root::Defaults;
 pub use root::Document;
 pub use shapes::{ExtrudeKeys, HeightmapKeys, ShapeKey};
 pub use spline::{CompatKey, DrapeKeys, FrameKey, NodeKeys, OffsetKeys, SplineKeys};
+pub(super) use values::as_whole;
 
 pub use super::route::UpAxis;

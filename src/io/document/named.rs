@@ -60,7 +60,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for Items<T> {
         let mut items = IndexMap::new();
         while let Some(name) = map.next_key::<String>()? {
             if items.contains_key(&name) {
-                return Err(de::Error::custom(format!("the name {name:?} is given twice; rename one")));
+                return Err(de::Error::custom("a name is given twice"));
             }
             items.insert(name, map.next_value()?);
         }

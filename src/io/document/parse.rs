@@ -1,9 +1,11 @@
 //! From the text of a scene file to its keys, with errors that say where and what to write.
 
-use super::Document;
+use serde_json::value::RawValue;
+
 use super::root::check_version;
+use super::{Document, explain};
 use crate::io::limits::NODES;
-use crate::io::{Error, ErrorKind, Result, text};
+use crate::io::{Error, Result};
 
 impl Document {
     /// Reads the text of a scene file, and none of the files that it names. It checks the version and each key's
@@ -19,8 +21,8 @@ impl Document {
         NODES.check(text.matches("\"position\"").count())?;
         let mut json = serde_json::Deserializer::from_str(text);
         let parsed: Result<Self> = serde_path_to_error::deserialize(&mut json)
-            .map_err(|error| explain(error.inner(), &error.path().to_string()))
-            .and_then(|keys| json.end().map(|()| keys).map_err(|error| explain(&error, ".")));
+            .map_err(|error| diagnose(text, error.inner(), &error.path().to_string()))
+            .and_then(|keys| json.end().map(|()| keys).map_err(|error| diagnose(text, &error, ".")));
         // A later version's keys are no mistake, so its version is what to report.
         let version = match &parsed {
             Ok(document) => Some(document.version.into()),
@@ -30,41 +32,27 @@ impl Document {
     }
 }
 
-/// Rewords serde's message. `item` is a path such as `bends[2].fill`, or `.` for the whole scene.
-fn explain(error: &serde_json::Error, item: &str) -> Error {
-    let message = error.to_string();
-    let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
-    let quoted = |prefix: &str| message.strip_prefix(prefix)?.strip_suffix('`');
-    let explained = if let Some((key, remedy, known)) = unknown(message, "unknown field `") {
-        let message = format!("unknown key {key:?}; {remedy} The keys here are {known}");
-        Error::new(ErrorKind::UnknownKey, message)
-    } else if let Some((value, remedy, known)) = unknown(message, "unknown variant `") {
-        Error::malformed(format!("unknown value {value:?}; {remedy} The values are {known}"))
-    } else if let Some(key) = quoted("missing field `") {
-        Error::malformed(format!("the key {key:?} is missing; add it"))
-    } else if let Some(key) = quoted("duplicate field `") {
-        Error::malformed(format!("the key {key:?} is given twice; remove one"))
-    } else if error.is_data() {
-        Error::malformed(message.replace("f64", "a number"))
-    } else if error.is_eof() {
-        Error::malformed("the JSON ends early; close its brackets, or copy the file again")
-    } else {
-        Error::malformed(format!(
-            "{message} at column {}; write plain JSON, which has no comments, NaN or trailing commas",
-            error.column()
-        ))
+/// Says why a text could not be read. Reading stopped within `item`: a path such as `bends[2].fill`, or `.`.
+fn diagnose(text: &str, stop: &serde_json::Error, item: &str) -> Error {
+    /// How many bytes before the place of a fault are quoted.
+    const LEAD: usize = 16;
+    let broken = match serde_json::from_str::<&RawValue>(text).map(|scene| explain::check(text, scene)) {
+        Ok(Err(fault)) => return fault,
+        Ok(Ok(())) => None,
+        Err(broken) => Some(broken),
     };
+    let error = broken.as_ref().unwrap_or(stop);
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    let near = (error.column().saturating_sub(LEAD)..).take(LEAD).find_map(|start| line.get(start..));
+    let explained = Error::malformed(match error.is_eof() {
+        true => "the JSON ends early; close its brackets, or copy the file again".into(),
+        false => format!(
+            "the JSON cannot be read at column {}, near `{}`; write plain JSON, which has double quotes, commas between \
+             items, and no comments, NaN or trailing commas",
+            error.column(),
+            explain::excerpt(near.unwrap_or_default())
+        ),
+    });
     let item = item.trim_end_matches(['.', '?']);
-    if item.is_empty() { explained } else { explained.in_item(item) }.at_line(error.line())
-}
-
-/// From "PREFIXword`, expected one of `a`, `b`": the word, the remedy, and the known words.
-fn unknown<'a>(message: &'a str, prefix: &str) -> Option<(&'a str, String, String)> {
-    let (word, expected) = message.strip_prefix(prefix)?.rsplit_once("`, expected ")?;
-    let known: Vec<&str> = expected.split('`').skip(1).step_by(2).collect();
-    let remedy = match text::nearest(word, known.iter().copied()) {
-        Some(nearest) => format!("did you mean {nearest:?}?"),
-        None => "change it or remove it.".into(),
-    };
-    Some((word, remedy, known.join(", ")))
+    if item.is_empty() || stop.is_data() { explained } else { explained.in_item(item) }.at_line(error.line())
 }

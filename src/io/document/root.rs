@@ -14,7 +14,7 @@ pub(super) const VERSION: u32 = 2;
 #[skip_serializing_none]
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a scene, as an object")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct Document {
     /// Where an editor finds this schema.

@@ -14,7 +14,7 @@ use crate::{MeshData, Profile, ProfilePoint};
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "an extrusion, such as {\"shape\": \"tube\"}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct ExtrudeKeys {
     /// A built-in outline, in place of points.
@@ -63,10 +63,7 @@ pub enum ShapeKey {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(
-    deny_unknown_fields,
-    expecting = "a height map, such as {\"file\": \"h.png\", \"size\": [100, 20, 100]}"
-)]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HeightmapKeys {
     /// The image, of 8 or 16 bits, relative to the scene file.

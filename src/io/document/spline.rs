@@ -8,14 +8,14 @@ use serde_with::rust::double_option;
 use serde_with::skip_serializing_none;
 
 use super::values::{as_one_or_each, name_or_number, one_or_each, tidy};
-use super::{Defaults, UpAxis};
+use super::{ColumnKeys, Defaults, UpAxis};
 use crate::{Compat, Drape, Frame, Node, Offset, Spline, SplineOptions};
 
 /// Nodes joined by cubic Bézier curves.
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a spline, such as {\"nodes\": [...]}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct SplineKeys {
     /// In place of nodes: a file of paths, relative to the scene file.
@@ -26,8 +26,12 @@ pub struct SplineKeys {
     #[serde(default, deserialize_with = "name_or_number")]
     #[cfg_attr(test, schemars(with = "Option<super::values::NameOrNumber>"))]
     pub path: Option<String>,
-    /// With a CSV or OBJ file: the axis that points up in it. Default y.
+    /// With a table, an OBJ or a DXF file: the axis that points up in it. Default y, but z in DXF.
     pub up: Option<UpAxis>,
+    /// With a table: which column is what, by its header or its number from 1. Default: by the header.
+    pub columns: Option<ColumnKeys>,
+    /// With a file in degrees: the latitude and longitude that become 0, 0. Default: the scene's first such point.
+    pub origin: Option<[f64; 2]>,
     /// With file: a factor for its coordinates.
     pub path_scale: Option<f64>,
     /// Adds a curve from the last node to the first. Default: whether a file's path ends where it began.
@@ -95,7 +99,7 @@ pub enum CompatKey {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "an offset, such as {\"side\": 3}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct OffsetKeys {
     /// The distance to the right of travel; to the left if negative.
@@ -110,7 +114,7 @@ pub struct OffsetKeys {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "settings such as {\"lift\": 0.1}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct DrapeKeys {
     /// The height above the ground. Default 0.
@@ -217,7 +221,7 @@ impl From<&DrapeKeys> for Drape {
 #[skip_serializing_none]
 #[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a node, such as {\"position\": [0, 0, 0]}")]
+#[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct NodeKeys {
     /// Where the node is.

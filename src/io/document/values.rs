@@ -1,23 +1,20 @@
-//! The values of keys that serde's own rules would read wrongly, or refuse.
+//! The values of keys that serde's own rules would read wrongly, or refuse. No user sees these errors: `explain.rs`
+//! words the message.
 
 use std::fmt;
 
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 use serde::{Serialize, Serializer};
 
-use super::root::VERSION;
-
 /// A whole number, also as `8.0`, which is how many programs write one.
 #[derive(Clone, Copy, Debug)]
-struct Whole<T>(T);
+pub(super) struct Whole<T>(T);
 
 impl<'de, T: TryFrom<u64>> Deserialize<'de> for Whole<T> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let value = serde_json::Value::deserialize(deserializer)?;
         let whole = as_whole(&value).and_then(|whole| T::try_from(whole).ok()).map(Self);
-        whole.ok_or_else(|| {
-            de::Error::custom(format!("{value} is out of place; use a whole number, such as 8"))
-        })
+        whole.ok_or_else(|| de::Error::custom("no whole number"))
     }
 }
 
@@ -33,29 +30,42 @@ pub(super) fn wholes<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Optio
 }
 
 pub(super) fn version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<u32, D::Error> {
-    let value = serde_json::Value::deserialize(deserializer)?;
-    let version = as_whole(&value).and_then(|whole| whole.try_into().ok());
-    version.ok_or_else(|| {
-        de::Error::custom(format!("{value} is no version; write the number {VERSION}, with no quotes"))
-    })
+    Whole::deserialize(deserializer).map(|Whole(version)| version)
 }
 
-fn as_whole(value: &serde_json::Value) -> Option<u64> {
+/// A number of 0 or more that has no fraction, however it is written.
+pub(in crate::io) fn as_whole(value: &serde_json::Value) -> Option<u64> {
     // From 2^53 on, a number written with a point may not be the one that was meant.
     let is_exact = |number: &f64| number.fract() == 0.0 && (0.0..(1_u64 << 53) as f64).contains(number);
     value.as_u64().or_else(|| Some(value.as_f64().filter(is_exact)? as u64))
 }
 
 /// A string, or a whole number as one.
-pub(super) fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
-    match serde_json::Value::deserialize(deserializer)? {
-        serde_json::Value::Null => Ok(None),
-        serde_json::Value::String(name) => Ok(Some(name)),
-        other => match as_whole(&other) {
-            Some(number) => Ok(Some(number.to_string())),
-            None => Err(de::Error::custom("expected a name or a whole number")),
-        },
+#[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline, description = ""))]
+#[serde(untagged)]
+pub(super) enum NameOrNumber {
+    Name(String),
+    Number(#[cfg_attr(test, schemars(with = "u64"))] Whole<u64>),
+}
+
+impl From<NameOrNumber> for String {
+    fn from(value: NameOrNumber) -> Self {
+        match value {
+            NameOrNumber::Name(name) => name,
+            NameOrNumber::Number(Whole(number)) => number.to_string(),
+        }
     }
+}
+
+pub(super) fn name_or_number<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<String>, D::Error> {
+    Ok(Option::<NameOrNumber>::deserialize(deserializer)?.map(String::from))
+}
+
+pub(super) fn names_or_numbers<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<[String; 3]>, D::Error> {
+    Ok(Option::<[NameOrNumber; 3]>::deserialize(deserializer)?.map(|all| all.map(String::from)))
 }
 
 /// `N` numbers, or one that stands for them all.
@@ -106,6 +116,34 @@ pub(super) fn as_one_or_each<S: Serializer, const N: usize>(
     }
 }
 
+/// One name or number, or a list of them.
+#[derive(serde::Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(inline, description = ""))]
+#[serde(untagged)]
+pub(super) enum OneOrMore {
+    One(NameOrNumber),
+    More(Vec<NameOrNumber>),
+}
+
+pub(super) fn one_or_more<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> Result<Option<Vec<String>>, D::Error> {
+    Ok(Option::deserialize(deserializer)?.map(|names| match names {
+        OneOrMore::One(name) => vec![name.into()],
+        OneOrMore::More(names) => names.into_iter().map(String::from).collect(),
+    }))
+}
+
+pub(super) fn as_one_or_more<S: Serializer>(
+    names: &Option<Vec<String>>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    match names.as_deref() {
+        Some([name]) => name.serialize(serializer),
+        names => names.serialize(serializer),
+    }
+}
+
 /// Rounds to 14 digits, which drops the noise of conversions: 15° does not come back as 14.999….
 pub(super) fn tidy(value: f64) -> f64 {
     format!("{value:.13e}").parse().unwrap_or(value) + 0.0
@@ -119,14 +157,4 @@ pub(super) fn tidy(value: f64) -> f64 {
 pub(super) enum OneOrEach<T> {
     One(f64),
     Each(T),
-}
-
-/// Lends its schema to the keys that [`name_or_number`] reads.
-#[cfg(test)]
-#[derive(schemars::JsonSchema)]
-#[schemars(untagged, inline, description = "")]
-#[allow(dead_code, reason = "only its schema is used")]
-pub(super) enum NameOrNumber {
-    Name(String),
-    Number(u64),
 }

@@ -10,7 +10,7 @@ use crate::io::{Error, Result};
 pub(super) struct Accessor<'a> {
     pub count: usize,
     /// Components in an element.
-    width: usize,
+    pub width: usize,
     component: Component,
     normalized: bool,
     /// `None` is all zeros.
@@ -25,12 +25,23 @@ impl<'a> Accessor<'a> {
         Self::check(document, accessor, widths).map_err(|error| error.in_item(format!("accessor {index}")))
     }
 
+    /// An accessor whose values have been decompressed, and so are in no buffer.
+    pub fn over(values: &'a [f32], accessor: &json::Accessor, widths: &[usize]) -> Result<Self> {
+        let (width, size) = (width_of(accessor, widths)?, size_of::<f32>());
+        let read = |b: &[u8]| f32::from_ne_bytes([b[0], b[1], b[2], b[3]]).into();
+        Ok(Self {
+            count: values.len() / width,
+            width,
+            component: Component { size, read, ..Component::new(accessor.component_type)? },
+            normalized: accessor.normalized,
+            dense: Some(Strided { bytes: bytemuck::cast_slice(values), stride: width * size }),
+            sparse: HashMap::new(),
+        })
+    }
+
     fn check(document: &'a Document, accessor: &json::Accessor, widths: &[usize]) -> Result<Self> {
-        let json::Accessor { count, normalized, ref shape, .. } = *accessor;
-        let width = (1..).zip(["SCALAR", "VEC2", "VEC3", "VEC4"]).find(|(_, name)| name == shape);
-        let Some((width, _)) = width.filter(|(width, _)| widths.contains(width)) else {
-            return Err(Error::corrupt(format!("its type, {shape:?}, does not suit its use")));
-        };
+        let json::Accessor { count, normalized, .. } = *accessor;
+        let width = width_of(accessor, widths)?;
         let component = Component::new(accessor.component_type)?;
         let size = width * component.size;
         let dense =
@@ -59,6 +70,15 @@ impl<'a> Accessor<'a> {
             },
         })
     }
+}
+
+/// The number of components in an element, which must be one of `widths`.
+fn width_of(accessor: &json::Accessor, widths: &[usize]) -> Result<usize> {
+    let shapes = [("SCALAR", 1), ("VEC2", 2), ("VEC3", 3), ("VEC4", 4), ("MAT4", 16)];
+    let found = shapes.into_iter().find(|(name, width)| *name == accessor.shape && widths.contains(width));
+    found
+        .map(|(_, width)| width)
+        .ok_or_else(|| Error::corrupt(format!("its type, {:?}, does not suit its use", accessor.shape)))
 }
 
 /// A kind of number.

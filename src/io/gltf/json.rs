@@ -6,6 +6,7 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use crate::io::document::as_whole;
 use crate::io::{Error, Result};
 
 pub(super) const BYTE: u32 = 5120;
@@ -25,6 +26,7 @@ pub(super) struct Root {
     pub scenes: Vec<Scene>,
     pub nodes: Vec<Node>,
     pub meshes: Vec<Mesh>,
+    pub skins: Vec<Skin>,
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<View>,
     pub buffers: Vec<Buffer>,
@@ -62,12 +64,52 @@ pub(super) struct Node {
     pub translation: [f64; 3],
     pub rotation: Option<[f64; 4]>,
     pub scale: Option<[f64; 3]>,
+    pub weights: Option<Vec<f32>>,
+    pub extensions: NodeExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct NodeExtensions {
+    #[serde(rename = "KHR_node_visibility")]
+    pub visibility: Visibility,
+    #[serde(rename = "MSFT_lod")]
+    pub lod: Lod,
+    #[serde(rename = "EXT_mesh_gpu_instancing")]
+    pub instancing: Instancing,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct Visibility {
+    pub visible: Option<bool>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Lod {
+    /// The nodes that stand in for this one from afar.
+    pub ids: Vec<usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Instancing {
+    pub attributes: BTreeMap<String, usize>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct Skin {
+    pub joints: Vec<usize>,
+    pub inverse_bind_matrices: Option<usize>,
 }
 
 #[derive(Deserialize)]
 pub(super) struct Mesh {
     pub name: Option<String>,
     pub primitives: Vec<Primitive>,
+    #[serde(default)]
+    pub weights: Vec<f32>,
 }
 
 #[derive(Deserialize)]
@@ -77,7 +119,24 @@ pub(super) struct Primitive {
     pub material: Option<usize>,
     pub mode: Option<u32>,
     #[serde(default)]
-    pub targets: Vec<IgnoredAny>,
+    pub targets: Vec<BTreeMap<String, usize>>,
+    #[serde(default)]
+    pub extensions: PrimitiveExtensions,
+}
+
+#[derive(Default, Deserialize)]
+pub(super) struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    pub draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(not(feature = "draco"), allow(dead_code, reason = "only the decoder reads it all"))]
+pub(super) struct Draco {
+    pub buffer_view: usize,
+    /// Draco's number for each attribute.
+    pub attributes: BTreeMap<String, u32>,
 }
 
 #[derive(Deserialize)]
@@ -161,8 +220,30 @@ pub(super) struct Image {
 
 impl Root {
     pub fn parse(text: &str) -> Result<Self> {
-        let parsed = serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(text));
-        parsed.map_err(|error| Error::corrupt(format!("in the JSON, {error}")))
+        let corrupt = |error: &dyn std::fmt::Display| Error::corrupt(format!("in the JSON, {error}"));
+        let mut json = Value::deserialize(&mut serde_json::Deserializer::from_str(text))
+            .map_err(|error| corrupt(&error))?;
+        make_whole(&mut json, false);
+        let mut root: Self = serde_path_to_error::deserialize(json).map_err(|error| corrupt(&error))?;
+        if root.nodes.is_empty() {
+            // A library of meshes has no nodes, so each mesh gets one.
+            root.nodes =
+                (0..root.meshes.len()).map(|mesh| Node { mesh: Some(mesh), ..Node::default() }).collect();
+            root.scenes.clear();
+        }
+        Ok(root)
+    }
+}
+
+/// glTF lets an integer be written as `3.0` or `3e0`. A material's other numbers are left as they came.
+fn make_whole(json: &mut Value, keeps_numbers: bool) {
+    match json {
+        Value::Number(_) if !keeps_numbers => *json = as_whole(json).map_or(json.take(), Value::from),
+        Value::Array(items) => items.iter_mut().for_each(|item| make_whole(item, keeps_numbers)),
+        Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| {
+            make_whole(value, key == "materials" || (keeps_numbers && key != "index" && key != "texCoord"));
+        }),
+        _ => {}
     }
 }
 

@@ -4,10 +4,15 @@
 mod accessor;
 mod binary;
 mod container;
+mod draco;
 mod json;
 mod materials;
 mod meshopt;
+mod nodes;
+mod normals;
+mod primitive;
 mod read;
+mod skin;
 mod write;
 
 pub(super) use binary::geometry_bytes;

@@ -1,23 +1,26 @@
-//! An OBJ file's faces, as a mesh.
+//! An OBJ file's faces, as objects.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use earcut::Earcut;
 use glam::DVec3;
 
-use super::linear_from_srgb;
 use super::materials::read_materials;
 use super::normals::area_vector;
 use super::parse::{Corner, Obj};
 use crate::MeshData;
+use crate::io::classic::linear_from_srgb;
+use crate::io::kit::Kit;
 use crate::io::loader::Loader;
-use crate::io::model::Model;
 use crate::io::{Result, text};
 use crate::mesh::compact;
 
-pub(in crate::io) fn read_mesh(bytes: &[u8], path: &Path, loader: &mut Loader) -> Result<Model> {
+pub(in crate::io) const LINES_NOTE: &str = "lines cannot be bent, and are left out";
+
+pub(in crate::io) fn read_mesh(bytes: &[u8], path: &Path, loader: &mut Loader) -> Result<Kit> {
     let mut obj = Obj::parse(&text::decode(bytes))?;
-    let lines_note = (!obj.lines.is_empty()).then(|| "lines cannot be bent, and are left out".into());
+    let lines_note = (!obj.lines.is_empty()).then(|| LINES_NOTE.into());
     obj.unread_note().into_iter().chain(lines_note).for_each(|note| loader.note(path, note));
     obj.complete_normals();
 
@@ -27,13 +30,23 @@ pub(in crate::io) fn read_mesh(bytes: &[u8], path: &Path, loader: &mut Loader) -
         corners_of_group[face.group].extend(corners);
     }
     let materials = read_materials(&obj, path, loader)?;
-    let mut model = Model::default();
+    let (mut kit, mut objects, mut groups) = (Kit::default(), HashMap::new(), HashMap::new());
     for (group, corners) in obj.groups.iter().zip(corners_of_group) {
+        let mut object = group
+            .object
+            .as_deref()
+            .map(|name| *objects.entry(name).or_insert_with(|| kit.add_object(Some(name), None, None)));
+        if group.name != group.object {
+            let name = group.name.as_deref();
+            object =
+                Some(*groups.entry((object, name)).or_insert_with(|| kit.add_object(name, object, None)));
+        }
+        let object = object.unwrap_or_else(|| kit.add_object(None, None, None));
         let material = group.material.as_ref().and_then(|name| materials.get_index_of(name));
-        model.push(group.name.clone(), material, part(&obj, &corners))?;
+        kit.add_primitive(object, material, part(&obj, &corners))?;
     }
-    model.materials = materials.into_values().collect();
-    Ok(model)
+    kit.materials = materials.into_values().collect();
+    Ok(kit)
 }
 
 /// Three corners make a triangle. The vertices come in the order of the file's positions.

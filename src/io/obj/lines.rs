@@ -6,6 +6,7 @@ use indexmap::IndexMap;
 
 use super::parse::Obj;
 use crate::Node;
+use crate::io::chains::join;
 use crate::io::limits::NODES;
 use crate::io::route::{Note, Route, UpAxis};
 use crate::io::{Error, Result};
@@ -50,36 +51,18 @@ fn chains(mut pieces: Vec<Vec<u32>>, note: &mut Note) -> Vec<Vec<u32>> {
         [a, b] => seen.insert([a.min(b), a.max(b)]),
         _ => piece.len() > 2,
     });
-    let mut ends = HashMap::<u32, Vec<usize>>::new();
-    for (index, piece) in pieces.iter().enumerate() {
-        [piece[0], piece[piece.len() - 1]]
-            .into_iter()
-            .for_each(|end| ends.entry(end).or_default().push(index));
-    }
-    if ends.values().any(|meeting| meeting.len() > 2) {
-        note("its lines branch, so each stretch between branches is a path of its own".into());
-    }
-    let mut is_taken = vec![false; pieces.len()];
+    let ends = Vec::from_iter(pieces.iter().map(|piece| [piece[0], piece[piece.len() - 1]]));
     let mut chains = Vec::new();
-    for (first, piece) in pieces.iter().enumerate() {
-        if std::mem::replace(&mut is_taken[first], true) {
-            continue;
-        }
-        let (mut chain, mut is_loose) = (piece.clone(), piece.len() == 2);
-        for _both_ends in 0..2 {
-            while let meeting @ [_, _] = &ends[&chain[chain.len() - 1]][..]
-                && let Some(&next) = meeting.iter().find(|&&piece| !is_taken[piece])
-            {
-                is_taken[next] = true;
-                is_loose &= pieces[next].len() == 2;
-                match pieces[next][0] == chain[chain.len() - 1] {
-                    true => chain.extend(&pieces[next][1..]),
-                    false => chain.extend(pieces[next].iter().rev().skip(1)),
-                }
+    for links in join(&ends, note) {
+        let mut chain = Vec::new();
+        for link in &links {
+            if link.is_reversed {
+                pieces[link.piece].reverse();
             }
-            chain.reverse();
+            chain.pop();
+            chain.extend(&pieces[link.piece]);
         }
-        if is_loose && chain.len() > 2 {
+        if links.len() > 1 && chain.len() == links.len() + 1 {
             orient(&mut chain);
         }
         chains.push(chain);

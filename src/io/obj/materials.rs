@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use indexmap::IndexMap;
 
 use super::parse::{Obj, for_each_statement, number};
-use crate::io::classic::{Classic, Images, Map, Slot};
+use crate::io::classic::{Classic, Map, Slot};
+use crate::io::images::Images;
 use crate::io::loader::{Loader, folder_of, missing};
 use crate::io::{Error, Material, Result, text};
 
@@ -17,7 +18,9 @@ pub(super) fn read_materials(
     loader: &mut Loader,
 ) -> Result<IndexMap<String, Material>> {
     let used = obj.groups.iter().filter_map(|group| group.material.clone());
-    let materials = used.map(|name| (name.clone(), Classic::new(name))).collect();
+    let materials = used
+        .map(|name| (name.clone(), Entry { classic: Classic::new(name), ambient: 1.0, ..Entry::default() }))
+        .collect();
     let mut reader = Reader { images: Images::new(path), materials, defined: HashSet::new(), loader };
     let libraries = libraries(obj, path, reader.loader)?;
     for library in &libraries {
@@ -29,7 +32,22 @@ pub(super) fn read_materials(
             .loader
             .note(path, format!("the material {name:?} is in no MTL file at hand, so it is plain white"));
     }
-    Ok(reader.materials.into_iter().map(|(name, classic)| (name, classic.into())).collect())
+    let Reader { mut images, materials, loader, .. } = reader;
+    let finish = |(name, Entry { mut classic, metallic, ambient, reflects })| {
+        classic.metallic = Option::unwrap_or(metallic, if reflects { ambient } else { 0.0 });
+        (name, images.finish(classic, loader))
+    };
+    Ok(materials.into_iter().map(finish).collect())
+}
+
+/// A material, with the statements that only count together.
+#[derive(Default)]
+struct Entry {
+    classic: Classic,
+    metallic: Option<f32>,
+    /// Without `Pm`, Blender writes a metal as one that reflects, with its metallic factor as the ambient colour.
+    ambient: f32,
+    reflects: bool,
 }
 
 fn libraries(obj: &Obj, path: &Path, loader: &mut Loader) -> Result<Vec<PathBuf>> {
@@ -54,7 +72,7 @@ fn libraries(obj: &Obj, path: &Path, loader: &mut Loader) -> Result<Vec<PathBuf>
 
 struct Reader<'a> {
     images: Images<'a>,
-    materials: IndexMap<String, Classic>,
+    materials: IndexMap<String, Entry>,
     defined: HashSet<String>,
     loader: &'a mut Loader,
 }
@@ -72,7 +90,7 @@ impl Reader<'_> {
     }
 
     fn set(&mut self, material: usize, keyword: &str, rest: &str, folder: &Path) -> Result<()> {
-        let material = &mut self.materials[material];
+        let Entry { classic: material, metallic, ambient, reflects } = &mut self.materials[material];
         let last = || number(rest.split_whitespace().last().unwrap_or_default()).map(|value| value as f32);
         match keyword {
             "kd" => material.color = color(rest)?,
@@ -84,13 +102,16 @@ impl Reader<'_> {
                 material.roughness = Some(1.0 - (last()?.clamp(0.0, 1000.0) / 1000.0).sqrt());
             }
             "pr" => material.roughness = Some(last()?),
-            "pm" => material.metallic = last()?,
-            "map_d" => material.has_alpha_map = true,
-            "map_kd" | "map_ke" | "norm" | "map_bump" | "bump" => {
+            "pm" => *metallic = Some(last()?),
+            "ka" => *ambient = color(rest).map_or(0.0, |color| color.iter().sum::<f32>() / 3.0),
+            "illum" => *reflects = matches!(rest, "3" | "6"),
+            "map_kd" | "map_d" | "map_ke" | "norm" | "map_bump" | "bump" => {
+                material.has_alpha_map |= keyword == "map_d";
                 let (reference, options) = MapOptions::parse(rest);
                 let Some(image) = self.images.load(folder, reference, self.loader)? else { return Ok(()) };
                 let slot = match keyword {
                     "map_kd" => Slot::Color,
+                    "map_d" => Slot::Alpha,
                     "map_ke" => Slot::Emission,
                     // Blender, among others, writes its normal maps as bump maps.
                     _ if keyword == "norm" || image.looks_like_normals() => Slot::Normal,

@@ -49,6 +49,9 @@ pub(super) struct Run {
 
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub(super) struct Group {
+    /// From the last `o` statement.
+    pub object: Option<String>,
+    /// From the last `g` statement since then, or else the object's.
     pub name: Option<String>,
     pub material: Option<String>,
 }
@@ -104,7 +107,6 @@ fn numbers<const N: usize>(text: &str, least: usize) -> Result<([f64; N], usize)
 /// What the statements so far have set.
 #[derive(Default)]
 struct State {
-    object: Option<String>,
     group: Group,
     /// The place of `group` in [`Obj::groups`], once something is in it.
     group_index: Option<usize>,
@@ -136,8 +138,8 @@ impl Obj {
                 self.states_smoothing = true;
                 state.smoothing = rest.parse().unwrap_or(rest.eq_ignore_ascii_case("on").into());
             }
-            "o" => (state.object, state.group.name, state.group_index) = (name(), name(), None),
-            "g" => (state.group.name, state.group_index) = (name().or(state.object.clone()), None),
+            "o" => (state.group.object, state.group.name, state.group_index) = (name(), name(), None),
+            "g" => (state.group.name, state.group_index) = (name().or(state.group.object.clone()), None),
             "usemtl" => (state.group.material, state.group_index) = (name(), None),
             "mtllib" => self.libraries.extend((!rest.is_empty()).then(|| rest.to_owned())),
             _ if IGNORED.contains(&keyword) || self.unread.len() >= 8 => {}

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use glam::{Affine2, DVec3, Vec3};
 use indexmap::{IndexMap, IndexSet};
 
-use super::srgb_from_linear;
+use crate::io::classic::srgb_from_linear;
 use crate::io::export::{Export, Node, Surface};
 use crate::io::material::{number, numbers};
 use crate::io::output::Output;
@@ -65,7 +65,7 @@ pub(in crate::io) fn write(
     let mtl = (!library.names.is_empty()).then(|| (format!("{}.mtl", library.stem), library.text()));
     let images = library.images.iter().map(|(bytes, name)| (name, *bytes));
     for (name, bytes) in images.chain(mtl.iter().map(|(name, text)| (name, text.as_bytes()))) {
-        let mut side = Output::create(&path.with_file_name(name), inputs)?;
+        let mut side = Output::create_unnamed(&path.with_file_name(name), inputs)?;
         side.fill(|out| out.write_all(bytes))?;
         outputs.push(side);
     }

@@ -1,75 +1,99 @@
 //! Paths drawn in other programs, as nodes.
 
+#[cfg(feature = "dxf")]
+mod dxf;
+mod earth;
+mod file;
 mod godot;
+#[cfg(feature = "maps")]
+mod maps;
+mod roll;
 #[cfg(feature = "svg")]
 mod svg;
 mod table;
 #[cfg(feature = "unity")]
 mod unity;
+#[cfg(any(feature = "maps", feature = "svg"))]
+mod xml;
 
 use std::path::Path;
 
+pub(super) use file::PathFile;
+
+use super::document::SplineKeys;
 use super::loader::{Loader, extension_of};
-use super::route::{Note, Route, UpAxis};
-use super::{Error, ErrorKind, Result, obj, text};
+use super::route::{Note, UpAxis};
+use super::{Error, Result, obj, text};
+
+const TABLES: [&str; 4] = ["csv", "tsv", "txt", "xyz"];
+const KNOWN: &str = ".csv, .tsv, .svg, .dxf, .gpx, .geojson, .kml, .obj, .tres, .tscn, .unity or .prefab";
 
 /// Every path in a file that has some length: at least one.
-pub(super) fn read(path: &Path, up: UpAxis, loader: &mut Loader) -> Result<Vec<Route>> {
-    let bytes = loader.read(path)?;
-    let note = &mut |note| loader.note(path, note);
-    let routes = parse(&extension_of(path), &text::decode(&bytes), up, note);
-    let mut routes = routes.map_err(|error| error.in_file(path))?;
-    routes.retain(|route| {
-        if !route.has_length() {
-            let name = route.name.as_ref().map_or("a path".into(), |name| format!("the path {name:?}"));
-            note(format!("{name} has no length, and is left out"));
-        }
-        route.has_length()
-    });
+pub(super) fn read(path: &Path, keys: &SplineKeys, loader: &mut Loader) -> Result<PathFile> {
+    let (bytes, mut notes) = (loader.read(path)?, indexmap::IndexSet::new());
+    let file = parse(&extension_of(path), &text::decode(&bytes), keys, &mut |note| _ = notes.insert(note));
+    let mut file = file.map_err(|error| error.in_file(path))?;
+    let (routes, points): (Vec<_>, Vec<_>) = file.routes.into_iter().partition(|route| route.has_length());
     if routes.is_empty() {
-        return Err(Error::invalid("it holds no path; a path needs two different points").in_file(path));
+        // What was left out is the likely cause.
+        let causes: String = notes.iter().take(3).map(|note| format!("; {note}")).collect();
+        return Err(Error::invalid(format!("it holds no path; a path needs two different points{causes}"))
+            .in_file(path));
     }
-    Ok(routes)
+    file.routes = routes;
+    file.show_if_all_omitted(&mut |note| _ = notes.insert(note));
+    notes.extend(points.iter().map(|route| {
+        let name = route.name.as_ref().map_or("a path".into(), |name| format!("the path {name:?}"));
+        format!("{name} has no length, and is left out")
+    }));
+    notes.iter().for_each(|note| loader.note(path, note));
+    Ok(file)
 }
 
-fn parse(extension: &str, text: &str, up: UpAxis, note: &mut Note) -> Result<Vec<Route>> {
-    let has_own_axes = ["svg", "tres", "tscn", "unity", "prefab"].contains(&extension);
-    if has_own_axes && up != UpAxis::Y {
-        return Err(Error::invalid("this format has its own axes, which are converted already; remove up"));
+fn parse(extension: &str, text: &str, keys: &SplineKeys, note: &mut Note) -> Result<PathFile> {
+    if TABLES.contains(&extension) {
+        return table::read(text, keys, note);
+    }
+    if keys.columns.is_some() {
+        return Err(Error::invalid("columns applies only to a table, such as a .csv file; remove it"));
     }
     match extension {
-        "csv" | "tsv" | "txt" | "xyz" => Ok(vec![table::read(text, up, note)?]),
-        "obj" => obj::read_polylines(text, up, note),
-        "tres" | "tscn" => godot::read(text, note),
-        #[cfg(feature = "svg")]
-        "svg" => svg::read(text, note),
-        #[cfg(feature = "unity")]
-        "unity" | "prefab" => unity::read(text, note),
-        _ if has_own_axes => Err(Error::needs_feature(if extension == "svg" { "svg" } else { "unity" })),
-        _ => Err(Error::unsupported(
-            "this is no known kind of path file; use .csv, .tsv, .svg, .obj, .tres, .tscn, .unity or .prefab",
-        )),
+        "obj" => obj::read_polylines(text, keys.up.unwrap_or_default(), note).map(PathFile::from),
+        #[cfg(feature = "dxf")]
+        "dxf" => dxf::read(text, keys.up.unwrap_or(UpAxis::Z), note).map(PathFile::from),
+        _ => match (parse_with_own_axes(extension, text, note)?, keys.up) {
+            (_, Some(UpAxis::Z)) => {
+                Err(Error::invalid("this format has its own axes, which are converted already; remove up"))
+            }
+            (file, _) => Ok(file),
+        },
     }
 }
 
-/// The routes of a name, or else the one of a number, counting from 1.
-pub(super) fn choose(mut routes: Vec<Route>, choice: &str) -> Result<Vec<Route>> {
-    const LISTED: usize = 30;
-    let is_chosen = |route: &Route| route.name.as_deref() == Some(choice);
-    if routes.iter().any(is_chosen) {
-        routes.retain(is_chosen);
-        return Ok(routes);
+fn parse_with_own_axes(extension: &str, text: &str, note: &mut Note) -> Result<PathFile> {
+    match extension {
+        "tres" | "tscn" => godot::read(text, note).map(PathFile::from),
+        #[cfg(feature = "svg")]
+        "svg" => svg::read(text, note).map(PathFile::from),
+        #[cfg(feature = "unity")]
+        "unity" | "prefab" => unity::read(text, note).map(PathFile::from),
+        #[cfg(feature = "maps")]
+        "gpx" => maps::gpx::read(text, note),
+        #[cfg(feature = "maps")]
+        "geojson" | "json" => maps::geojson::read(text, note),
+        #[cfg(feature = "maps")]
+        "kml" => maps::kml::read(text, note),
+        _ => Err(refusal(extension)),
     }
-    if let Some(number) = choice.parse::<usize>().ok().filter(|number| (1..=routes.len()).contains(number)) {
-        return Ok(vec![routes.swap_remove(number - 1)]);
+}
+
+fn refusal(extension: &str) -> Error {
+    match extension {
+        "dxf" | "svg" => Error::needs_feature(extension),
+        "unity" | "prefab" => Error::needs_feature("unity"),
+        "gpx" | "geojson" | "kml" => Error::needs_feature("maps"),
+        "kmz" => Error::unsupported("a .kmz is a ZIP archive; unpack it, and use the .kml inside"),
+        "dwg" => Error::unsupported("DWG cannot be read; save the drawing as ASCII DXF"),
+        _ => Error::unsupported(format!("this is no known kind of path file; use {KNOWN}")),
     }
-    let mut message = format!("there is no path {choice:?}; choose a number from 1 to {}", routes.len());
-    let names = (1..)
-        .zip(&routes)
-        .filter_map(|(number, route)| Some(format!("{:?} ({number})", route.name.as_ref()?)));
-    let names: Vec<_> = names.take(LISTED).collect();
-    if !names.is_empty() {
-        message += &format!(", or a name, such as {}", names.join(", "));
-    }
-    Err(Error::new(ErrorKind::UnknownName, message))
 }

@@ -22,7 +22,8 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
     scene.has_unique_names = document.unique_names.unwrap_or(defaults.unique_names);
     let meshes = scene.read_meshes(document, MeshReader::new(folder, &mut loader))?;
     scene.ground = document.ground.as_ref().map(|name| NamedGround::new(name, &meshes)).transpose()?;
-    let splines = SplineReader { folder, loader: &mut loader, defaults, ground: scene.ground() }
+    let origin = document.splines.iter().find_map(|(_, keys)| keys.origin);
+    let splines = SplineReader { folder, loader: &mut loader, defaults, ground: scene.ground(), origin }
         .read_all(&document.splines.0)?;
     let tracks = document
         .splines
@@ -100,11 +101,19 @@ impl Scene {
         document: &Document,
         mut reader: MeshReader,
     ) -> Result<IndexMap<String, NamedMesh>> {
+        let with_uv = document.bends.iter().filter(|bend| bend.uv.is_some());
+        let have_distance_uv: HashSet<&String> = with_uv
+            .flat_map(|bend| {
+                bend.variants.iter().chain([&bend.mesh]).chain(&bend.start_cap).chain(&bend.end_cap)
+            })
+            .collect();
         let mut meshes = IndexMap::new();
         for (name, keys) in &document.meshes.0 {
             meshes.insert(
                 name.clone(),
-                reader.read(name, keys).map_err(|error| error.in_item(format!("mesh {name:?}")))?,
+                reader
+                    .read(name, keys, have_distance_uv.contains(name))
+                    .map_err(|error| error.in_item(format!("mesh {name:?}")))?,
             );
         }
         self.materials = reader.materials;

@@ -6,8 +6,10 @@ use std::sync::Arc;
 
 use glam::Vec3;
 
-use crate::io::classic::{Classic, Images, Map, Slot};
+use crate::io::classic::{Classic, Map, Slot};
 use crate::io::document::{ExtrudeKeys, MeshKeys};
+use crate::io::images::Images;
+use crate::io::kit::{Kit, bounds};
 use crate::io::limits::{MESH_TRIANGLES, MESH_VERTICES};
 use crate::io::loader::Loader;
 use crate::io::model::{Labels, Model};
@@ -30,8 +32,10 @@ pub(super) struct MeshReader<'a> {
     folder: &'a Path,
     loader: &'a mut Loader,
     pub materials: Vec<Material>,
-    /// The files read so far, whose materials have moved to `materials`.
-    models: HashMap<PathBuf, Model>,
+    /// The files read so far.
+    kits: HashMap<PathBuf, Kit>,
+    /// Where a file's materials start in `materials`: as they came, or as a distance UV needs them.
+    first_materials: HashMap<(PathBuf, bool), usize>,
     // Totals so far, for the limits.
     vertices: usize,
     triangles: usize,
@@ -39,12 +43,27 @@ pub(super) struct MeshReader<'a> {
 
 impl<'a> MeshReader<'a> {
     pub fn new(folder: &'a Path, loader: &'a mut Loader) -> Self {
-        Self { folder, loader, materials: Vec::new(), models: HashMap::new(), vertices: 0, triangles: 0 }
+        Self {
+            folder,
+            loader,
+            materials: Vec::new(),
+            kits: HashMap::new(),
+            first_materials: HashMap::new(),
+            vertices: 0,
+            triangles: 0,
+        }
     }
 
-    pub fn read(&mut self, name: &str, keys: &MeshKeys) -> Result<NamedMesh> {
+    /// `has_distance_uv` says whether any bend replaces its UVs.
+    pub fn read(&mut self, name: &str, keys: &MeshKeys, has_distance_uv: bool) -> Result<NamedMesh> {
+        let objects = keys.object.as_deref().unwrap_or_default();
+        if keys.object.is_some() && (keys.file.is_none() || objects.is_empty()) {
+            return Err(Error::invalid(
+                "object takes one or more names of parts in a \"file\"; give those, or remove it",
+            ));
+        }
         let Model { data, labels, .. } = match (&keys.file, &keys.extrude, &keys.heightmap) {
-            (Some(file), None, None) => self.file(self.folder.join(file))?,
+            (Some(file), None, None) => self.file(self.folder.join(file), objects, has_distance_uv)?,
             (None, Some(shape), None) => {
                 self.shape(name, shape.mesh()?, shape.color, shape.texture.as_deref())?
             }
@@ -62,25 +81,41 @@ impl<'a> MeshReader<'a> {
         self.triangles += data.indices.len() / 3;
         MESH_VERTICES.check(self.vertices).and(MESH_TRIANGLES.check(self.triangles))?;
         let mesh = Mesh::with_options(data, keys.options())?;
-        let corner = |pick: fn(Vec3, Vec3) -> Vec3| {
-            mesh.data().positions.iter().copied().map(Vec3::from).reduce(pick).unwrap_or_default()
-        };
+        let [low, high] = bounds(&mesh.data().positions);
+        // A kit's parts are often laid out side by side.
+        let aside = (low.max(-high).max(Vec3::ZERO)).with_x(0.0);
+        if keys.object.is_some()
+            && keys.translate.is_none()
+            && aside.length() > (high - low).with_x(0.0).length()
+        {
+            self.loader.notes.insert(format!(
+                "mesh {name:?}: the chosen objects keep their place in the file, which is {:.3} from the spline; move them with translate",
+                aside.length()
+            ));
+        }
         Ok(NamedMesh {
             labels: labels.into(),
-            size: corner(Vec3::max) - corner(Vec3::min),
+            size: high - low,
             is_extruded: keys.extrude.is_some(),
             without_ends: without_ends(keys, &mesh)?,
             mesh,
         })
     }
 
-    fn file(&mut self, path: PathBuf) -> Result<Model> {
-        if let Some(model) = self.models.get(&path) {
-            return Ok(model.clone());
+    fn file(&mut self, path: PathBuf, objects: &[String], has_distance_uv: bool) -> Result<Model> {
+        if !self.kits.contains_key(&path) {
+            self.kits.insert(path.clone(), meshes::read(&path, self.loader)?);
         }
-        let model = meshes::read(&path, self.loader)?;
-        let model = self.take_materials(model);
-        Ok(self.models.entry(path).or_insert(model).clone())
+        let mut model = meshes::choose(&self.kits[&path], objects, &path, self.loader)?;
+        if has_distance_uv && !model.apply_uv_transforms() {
+            self.loader.note(
+                &path,
+                "a material's textures are turned differently, so their transforms scale uv's repeats too",
+            );
+        }
+        let is_changed = has_distance_uv && model.materials != self.kits[&path].materials;
+        let first = *self.first_materials.entry((path, is_changed)).or_insert(self.materials.len());
+        Ok(self.take_materials(model, first))
     }
 
     fn shape(
@@ -93,7 +128,7 @@ impl<'a> MeshReader<'a> {
         let mut model = Model::default();
         model.materials.extend(self.material(name, color, texture)?.map(Into::into));
         model.push(None, (!model.materials.is_empty()).then_some(0), data)?;
-        Ok(self.take_materials(model))
+        Ok(self.take_materials(model, self.materials.len()))
     }
 
     fn material(
@@ -127,11 +162,14 @@ impl<'a> MeshReader<'a> {
         Ok(Some(material))
     }
 
-    fn take_materials(&mut self, mut model: Model) -> Model {
+    /// Counts a model's materials from `first` in the scene's, and adds them there if they are new.
+    fn take_materials(&mut self, mut model: Model, first: usize) -> Model {
         for material in model.data.primitives.iter_mut().filter_map(|primitive| primitive.material.as_mut()) {
-            *material += self.materials.len();
+            *material += first;
         }
-        self.materials.append(&mut model.materials);
+        if first == self.materials.len() {
+            self.materials.append(&mut model.materials);
+        }
         model
     }
 }

@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use glam::{DAffine3, DVec3};
 use indexmap::IndexMap;
 
 use super::advice::Traits;
@@ -31,6 +30,8 @@ pub(super) struct SplineReader<'a> {
     pub loader: &'a mut Loader,
     pub defaults: Defaults,
     pub ground: Option<&'a Ground>,
+    /// The latitude and longitude that files in degrees share, so that they line up.
+    pub origin: Option<[f64; 2]>,
 }
 
 impl SplineReader<'_> {
@@ -95,12 +96,22 @@ impl SplineReader<'_> {
 
     /// Each has its stated nodes and options, and a name if the file's paths need telling apart.
     fn routes(&mut self, keys: &SplineKeys, source: Option<&[NamedSpline]>) -> Result<Vec<Route>> {
-        if keys.file.is_none() && (keys.path.is_some() || keys.up.is_some() || keys.path_scale.is_some()) {
+        let for_files = [
+            keys.path.is_some(),
+            keys.up.is_some(),
+            keys.path_scale.is_some(),
+            keys.columns.is_some(),
+            keys.origin.is_some(),
+        ];
+        if keys.file.is_none() && for_files.contains(&true) {
             return Err(Error::invalid(
-                "path, up and path_scale apply only to a \"file\"; remove them (a node takes an up vector)",
+                "columns, origin, path, up and path_scale apply only to a \"file\"; remove them (a node takes an up vector)",
             ));
         }
-        let route = |name, nodes, base| Route { name, nodes, options: keys.options(base, self.defaults) };
+        let route = |name, nodes, base| Route {
+            options: keys.options(base, self.defaults),
+            ..Route::new(name, nodes)
+        };
         let copy = |path: &NamedSpline| {
             route(
                 path.suffix.strip_prefix('/').map(Into::into),
@@ -126,29 +137,16 @@ impl SplineReader<'_> {
         }
     }
 
-    fn routes_of_file(&mut self, keys: &SplineKeys, file: &Path) -> Result<Vec<Route>> {
-        let scale = keys.path_scale.unwrap_or(1.0);
-        if scale <= 0.0 {
-            return Err(Error::invalid(format!("path_scale is {scale}; use a number above 0")));
-        }
-        let mut routes = paths::read(file, keys.up.unwrap_or_default(), self.loader)?;
-        if let Some(choice) = &keys.path {
-            routes = paths::choose(routes, choice).map_err(|error| error.in_file(file))?;
-        }
+    fn routes_of_file(&mut self, keys: &SplineKeys, path: &Path) -> Result<Vec<Route>> {
+        let mut file = paths::read(path, keys, self.loader)?;
+        let (note, in_file) = (&mut |note| self.loader.note(path, note), |error: Error| error.in_file(path));
+        let shared = self.origin.or(file.first_place());
+        file.choose(keys.path.as_deref(), note).map_err(in_file)?;
+        self.origin = self.origin.or(file.project(keys, shared, note)?);
+        let mut routes = file.into_routes(keys, self.defaults, note)?;
         let has_several = routes.len() > 1;
         for (number, route) in (1..).zip(&mut routes) {
-            let is_loop = route.ends_where_it_began();
             route.name = has_several.then(|| route.name.take().unwrap_or_else(|| number.to_string()));
-            route.options = keys.options(route.options.with_closed(is_loop), self.defaults);
-            if is_loop && route.options.closed {
-                route.join_ends();
-            }
-            route.transform(DAffine3::from_scale(DVec3::splat(scale)));
-            if let Some(gap) =
-                route.missing_step().filter(|_| keys.closed.is_none() && !is_loop && !has_several)
-            {
-                self.loader.note(file, format!("the path stops one step ({gap:.3}) short of its start; state closed to join it, or to leave it open"));
-            }
         }
         Ok(routes)
     }

@@ -1,46 +1,58 @@
 //! SVG's paths and basic shapes. A point (x, y) in user units becomes (x, 0, y).
 
+mod lengths;
 mod pen;
 mod shapes;
-mod tree;
+mod style;
+mod transforms;
 
-use std::str::FromStr;
+use std::collections::HashMap;
 
 use glam::{DAffine2, DAffine3, DVec2, DVec3};
-use svgtypes::{Align, AspectRatio, Transform, ViewBox};
-use tree::{Element, Tree};
+use style::{Style, Styles};
+use svgtypes::ViewBox;
+use transforms::{fit, own_transform};
 
-use crate::io::limits::NODES;
+use super::xml::{Element, Tree};
+use crate::io::limits::{MAX_DEPTH, NODES};
 use crate::io::route::{Note, Route};
 use crate::io::{Error, Result, text};
 
-/// How deep groups and uses may nest; a `<use>` of its own ancestor has no end.
-const MAX_DEPTH: usize = 256;
+const CONTAINERS: [&str; 5] = ["svg", "g", "a", "switch", "use"];
+const SHAPES: [&str; 7] = ["path", "line", "polyline", "polygon", "circle", "ellipse", "rect"];
+/// What else a `<switch>` may choose.
+const OTHER_CONTENT: [&str; 3] = ["text", "image", "foreignObject"];
 
 pub(super) fn read(text: &str, note: &mut Note) -> Result<Vec<Route>> {
-    let tree = Tree::parse(text)?;
-    let root = tree.root().filter(|root| root.name == "svg");
-    let root =
-        root.ok_or_else(|| Error::malformed("it has no <svg> element at its root; save it as plain SVG"))?;
-    let mut walk = Walk { text, tree: &tree, note, routes: Vec::new(), work: 0 };
-    let mut context = Context {
-        transform: DAffine2::IDENTITY,
-        viewport: DVec2::splat(100.0),
-        name: None,
-        is_copy: false,
-        depth: 0,
-    };
-    context.viewport = match view_box(root) {
+    let tree = Tree::parse(text, "svg")?;
+    let (root, unsized_viewport) = (&tree.elements[0], DVec2::splat(100.0));
+    let viewport = match view_box(root) {
         Some(view) => DVec2::new(view.w, view.h),
-        None => root.size(context.viewport).unwrap_or(context.viewport),
+        None => root.size(unsized_viewport).unwrap_or(unsized_viewport),
     };
-    walk.visit(root, context)?;
+    // In reverse, so that the first element with an id has it.
+    let ids = tree
+        .elements
+        .iter()
+        .enumerate()
+        .rev()
+        .filter_map(|(index, element)| Some((element.attribute("id")?, index)));
+    let mut walk = Walk {
+        tree: &tree,
+        styles: Styles::new(&tree, note),
+        ids: ids.collect(),
+        note,
+        routes: Vec::new(),
+        work: 0,
+    };
+    walk.visit(0, Context { viewport, ..Context::default() })?;
     Ok(walk.routes)
 }
 
 struct Walk<'a, 'n> {
-    text: &'a str,
-    tree: &'a Tree,
+    tree: &'a Tree<'a>,
+    styles: Styles<'a>,
+    ids: HashMap<&'a str, usize>,
     note: &'a mut Note<'n>,
     routes: Vec<Route>,
     /// Nodes made and elements visited, which uses of uses can multiply.
@@ -48,7 +60,7 @@ struct Walk<'a, 'n> {
 }
 
 /// What an element inherits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Context<'a> {
     transform: DAffine2,
     /// What percentages are of.
@@ -57,83 +69,112 @@ struct Context<'a> {
     name: Option<&'a str>,
     /// Whether it is drawn by a `<use>`, whose name it then takes.
     is_copy: bool,
+    /// It is not drawn, and nor is anything in it.
+    is_off: bool,
+    /// By `visibility`, which a descendant can turn on again.
+    is_invisible: bool,
     depth: usize,
 }
 
 impl<'a> Walk<'a, '_> {
-    fn visit(&mut self, element: &'a Element, context: Context<'a>) -> Result<()> {
-        let text = self.text;
-        self.draw(element, context).map_err(|error| match error.line() {
-            Some(_) => error,
-            None => error.in_item(format!("<{}>", element.name)).at_line(text::line_at(text, element.offset)),
-        })
+    fn visit(&mut self, index: usize, context: Context<'a>) -> Result<()> {
+        self.draw(index, context).map_err(|error| self.tree.locate(error, &self.tree.elements[index]))
     }
 
-    fn draw(&mut self, element: &'a Element, mut context: Context<'a>) -> Result<()> {
-        self.work += 1 + element.length / 64;
-        NODES.check(self.work)?;
+    fn spend(&mut self, work: usize) -> Result<()> {
+        self.work += work;
+        NODES.check(self.work)
+    }
+
+    fn draw(&mut self, index: usize, mut context: Context<'a>) -> Result<()> {
+        let (element, style) = (&self.tree.elements[index], self.styles.of(index)?);
+        let name = &*element.name;
+        self.spend(
+            1 + element.attributes.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() / 64,
+        )?;
         if context.depth > MAX_DEPTH {
             return Err(Error::malformed("it is nested too deeply, or uses itself; ungroup it"));
         }
-        if element.property("display") == Some("none") {
+        let is_off = style.is("display", &["none"]);
+        // Paths that are hidden in any other way keep their numbers, by which scenes may choose them.
+        if is_off && Style::new(element, Vec::new()).is("display", &["none"]) {
             (self.note)("hidden elements are left out".into());
+            return Ok(());
+        }
+        if !CONTAINERS.contains(&name) && !SHAPES.contains(&name) {
+            if name == "text" {
+                (self.note)("text is left out; convert it to paths to bend along it".into());
+            }
             return Ok(());
         }
         if context.depth > 0 && !context.is_copy {
             context.name = element.attribute("inkscape:label").or(element.attribute("id")).or(context.name);
         }
-        context.transform *= own_transform(element)?;
+        context.is_off |= is_off || !meets_conditions(element);
+        context.is_invisible = style.is("visibility", &["hidden", "collapse"])
+            || (context.is_invisible && !style.is("visibility", &["visible"]));
         context.depth += 1;
-        match element.name.as_str() {
+        // A transform that cannot be read matters only if it moves a path.
+        let (transform, earlier) = (own_transform(&style, context.viewport), self.routes.len());
+        context.transform *= transform.clone().unwrap_or_default();
+        match name {
             "svg" if context.depth > 1 => self.visit_viewport(element, element, context),
-            "svg" | "g" | "a" | "switch" => self.visit_children(element, context),
+            "switch" => self.visit_switch(element, context),
             "use" => self.visit_use(element, context),
-            "text" => {
-                (self.note)("text is left out; convert it to paths to bend along it".into());
-                Ok(())
-            }
-            _ => {
-                let DAffine2 { matrix2, translation } = context.transform;
-                let lay = |point: DVec2| DVec3::new(point.x, 0.0, point.y);
-                let transform =
-                    DAffine3::from_cols(lay(matrix2.x_axis), DVec3::Y, lay(matrix2.y_axis), lay(translation));
-                for nodes in shapes::outline(element, context.viewport)? {
-                    self.work += nodes.len();
-                    NODES.check(self.work)?;
-                    let mut route = Route::new(context.name.map(text::name), nodes);
-                    route.transform(transform);
-                    self.routes.push(route);
-                }
-                Ok(())
-            }
+            "svg" | "g" | "a" => self.visit_children(element, context),
+            _ => self.add_shape(element, context),
+        }?;
+        if self.routes.len() > earlier { transform.map(drop) } else { Ok(()) }
+    }
+
+    fn add_shape(&mut self, shape: &Element, context: Context) -> Result<()> {
+        let DAffine2 { matrix2, translation } = context.transform;
+        let lay = |point: DVec2| DVec3::new(point.x, 0.0, point.y);
+        let transform =
+            DAffine3::from_cols(lay(matrix2.x_axis), DVec3::Y, lay(matrix2.y_axis), lay(translation));
+        for nodes in shapes::outline(shape, context.viewport)? {
+            self.spend(nodes.len())?;
+            let mut route = Route::new(context.name.map(text::name), nodes);
+            route.transform(transform);
+            self.routes.push(Route {
+                omission: (context.is_off || context.is_invisible).then_some("hidden"),
+                ..route
+            });
         }
+        Ok(())
     }
 
-    fn visit_children(&mut self, parent: &'a Element, context: Context<'a>) -> Result<()> {
-        self.tree.children(parent).try_for_each(|child| self.visit(child, context))
+    fn visit_children(&mut self, parent: &Element, context: Context<'a>) -> Result<()> {
+        parent.children.iter().try_for_each(|&child| self.visit(child, context))
     }
 
-    fn visit_use(&mut self, user: &'a Element, mut context: Context<'a>) -> Result<()> {
+    fn visit_switch(&mut self, switch: &'a Element, context: Context<'a>) -> Result<()> {
+        let is_drawn = |child: &Element| {
+            CONTAINERS.iter().chain(&SHAPES).chain(&OTHER_CONTENT).any(|name| **name == *child.name)
+        };
+        let first = self.tree.children(switch).position(|child| is_drawn(child) && meets_conditions(child));
+        let mut children = switch.children.iter().enumerate();
+        children.try_for_each(|(at, &child)| {
+            self.visit(child, Context { is_off: context.is_off || Some(at) != first, ..context })
+        })
+    }
+
+    fn visit_use(&mut self, user: &Element, mut context: Context<'a>) -> Result<()> {
         let link = user.attribute("href").or(user.attribute("xlink:href")).unwrap_or_default();
-        let Some(target) = link.strip_prefix('#').and_then(|id| self.tree.by_id(id)) else {
+        let Some(&target) = link.strip_prefix('#').and_then(|id| self.ids.get(id)) else {
             (self.note)(format!("the use of {link:?} is left out, since that is not in this file"));
             return Ok(());
         };
         context.is_copy = true;
-        if target.name == "symbol" {
-            return self.visit_viewport(target, user, context);
+        if &*self.tree.elements[target].name == "symbol" {
+            return self.visit_viewport(&self.tree.elements[target], user, context);
         }
         context.transform *= DAffine2::from_translation(user.point(["x", "y"], context.viewport)?);
         self.visit(target, context)
     }
 
     /// Visits the children of `content`, fitted to the rectangle that `frame` states.
-    fn visit_viewport(
-        &mut self,
-        content: &'a Element,
-        frame: &Element,
-        mut context: Context<'a>,
-    ) -> Result<()> {
+    fn visit_viewport(&mut self, content: &Element, frame: &Element, mut context: Context<'a>) -> Result<()> {
         let size = frame.size(context.viewport)?;
         context.transform *= DAffine2::from_translation(frame.point(["x", "y"], context.viewport)?);
         context.viewport = size;
@@ -150,38 +191,11 @@ fn view_box(element: &Element) -> Option<ViewBox> {
     element.attribute("viewBox")?.parse().ok()
 }
 
-fn own_transform(element: &Element) -> Result<DAffine2> {
-    let Some(text) = element.property("transform").filter(|text| *text != "none") else {
-        return Ok(DAffine2::IDENTITY);
+/// As for a viewer that has no extensions and shows English.
+fn meets_conditions(element: &Element) -> bool {
+    let has_english = |languages: &str| {
+        languages.split(',').any(|language| language.trim().split('-').next() == Some("en"))
     };
-    if element.property("transform-origin").is_some() {
-        return Err(Error::unsupported(
-            "transform-origin cannot be read; apply the transform in your editor",
-        ));
-    }
-    // CSS states the units that the attribute leaves out.
-    let Transform { a, b, c, d, e, f } = Transform::from_str(&text.replace("px", "").replace("deg", ""))
-        .map_err(|error| Error::malformed(format!("its transform has {error}; correct it")))?;
-    Ok(DAffine2::from_cols_array(&[a, b, c, d, e, f]))
-}
-
-/// From a view box to a viewport of some size.
-fn fit(view: ViewBox, aspect: AspectRatio, size: DVec2) -> DAffine2 {
-    let extent = DVec2::new(view.w, view.h);
-    let stretch = size / extent;
-    let even = DVec2::splat(if aspect.slice { stretch.max_element() } else { stretch.min_element() });
-    let (scale, share) = match aspect.align {
-        Align::None => (stretch, [0.0, 0.0]),
-        Align::XMinYMin => (even, [0.0, 0.0]),
-        Align::XMidYMin => (even, [0.5, 0.0]),
-        Align::XMaxYMin => (even, [1.0, 0.0]),
-        Align::XMinYMid => (even, [0.0, 0.5]),
-        Align::XMidYMid => (even, [0.5, 0.5]),
-        Align::XMaxYMid => (even, [1.0, 0.5]),
-        Align::XMinYMax => (even, [0.0, 1.0]),
-        Align::XMidYMax => (even, [0.5, 1.0]),
-        Align::XMaxYMax => (even, [1.0, 1.0]),
-    };
-    let offset = (size - extent * scale) * DVec2::from(share) - DVec2::new(view.x, view.y) * scale;
-    DAffine2::from_translation(offset) * DAffine2::from_scale(scale)
+    element.attribute("requiredExtensions").is_none()
+        && element.attribute("systemLanguage").is_none_or(has_english)
 }

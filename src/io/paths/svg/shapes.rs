@@ -4,16 +4,16 @@ use glam::DVec2;
 use svgtypes::{NumberListParser, PathParser, PathSegment};
 
 use super::pen::Pen;
-use super::tree::Element;
 use crate::Node;
 use crate::io::limits::NODES;
+use crate::io::paths::xml::Element;
 use crate::io::{Error, Result};
 
 /// The nodes of each subpath, starting and turning as the SVG specification has them.
 pub(super) fn outline(element: &Element, viewport: DVec2) -> Result<Vec<Vec<Node>>> {
     let point = |x, y| element.point([x, y], viewport);
     let mut pen = Pen::default();
-    match element.name.as_str() {
+    match &*element.name {
         "path" => path(&mut pen, element.attribute("d").filter(|data| *data != "none").unwrap_or_default())?,
         "line" => {
             pen.move_to(point("x1", "y1")?);
@@ -21,7 +21,7 @@ pub(super) fn outline(element: &Element, viewport: DVec2) -> Result<Vec<Vec<Node
         }
         "polyline" | "polygon" => {
             polyline(&mut pen, element.attribute("points").unwrap_or_default())?;
-            if element.name == "polygon" {
+            if &*element.name == "polygon" {
                 pen.close();
             }
         }

@@ -1,198 +1,238 @@
 //! Which column of a table holds what.
 
-use std::fmt;
-
-use super::numbers::is_number;
+use super::fields::{Field, metres_in, unit, unit_of};
+use super::header::{self, Positions, is_header, place_of};
+use super::numbers::{is_number, is_quantity};
 use super::rows::{Row, SAMPLE_ROWS, Table};
 use crate::io::route::Note;
-use crate::io::{Error, Result};
+use crate::io::{ColumnInfo, Error, ErrorKind, Result, text};
 
-const NAME_THEM: &str = "name the columns in a header: x, y and perhaps z, roll and scale";
-/// Words that may stand before a coordinate's name, as in `pos_x` and `PositionX`.
-const PREFIXES: [&str; 8] = ["position", "pos", "point", "location", "loc", "coordinate", "coord", "p"];
+const NAME_THEM: &str = "say which is which with columns, such as x=2,y=3,height=4, or in a header";
 /// What a spreadsheet labels a row of sums with.
 const TOTALS: [&str; 6] = ["total", "totals", "grand total", "subtotal", "sum", "average"];
-/// Each unit that may follow a name, with its spellings.
-const UNITS: [&[&str]; 9] = [
-    &["m", "meter", "meters", "metre", "metres"],
-    &["mm"],
-    &["cm"],
-    &["km"],
-    &["ft", "feet"],
-    &["in", "inch", "inches"],
-    &["px"],
-    &["deg", "degree", "degrees"],
-    &["rad", "radian", "radians"],
-];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Field {
-    X,
-    Y,
-    Z,
-    Roll,
-    Scale,
+#[derive(Clone, Copy)]
+pub(super) struct Column {
+    pub field: Field,
+    /// From 0.
+    pub place: usize,
+    pub unit: Option<&'static str>,
 }
 
-impl Field {
-    const ALL: [Self; 5] = [Self::X, Self::Y, Self::Z, Self::Roll, Self::Scale];
-
-    pub fn is_coordinate(self) -> bool {
-        matches!(self, Self::X | Self::Y | Self::Z)
-    }
-
-    fn name(self) -> &'static str {
-        ["x", "y", "z", "roll", "scale"][self as usize]
-    }
-
-    /// The field that a header's cell names, and its unit if it states one.
-    fn named_by(cell: &str) -> Option<(Self, Option<&'static str>)> {
-        let cell = cell.to_lowercase();
-        let mut words: Vec<&str> =
-            cell.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-        let unit = words.last().copied().and_then(unit);
-        words.truncate(words.len() - usize::from(unit.is_some()));
-        let name = words.concat();
-        let is_named = |field: &Self| {
-            let affix = name.strip_suffix(field.name()).or_else(|| name.strip_prefix(field.name()));
-            affix
-                .is_some_and(|affix| affix.is_empty() || (field.is_coordinate() && PREFIXES.contains(&affix)))
-        };
-        Some((Self::ALL.into_iter().find(is_named)?, unit))
-    }
-}
-
-impl fmt::Display for Field {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str(self.name())
-    }
-}
-
-#[derive(Default)]
 pub(super) struct Columns {
-    /// The column of each [`Field`].
-    places: [Option<usize>; 5],
-    /// The number of columns. A number beyond them means that a row is not what it seems.
-    width: usize,
+    /// Those that are read.
+    pub used: Vec<Column>,
+    pub positions: Positions,
+    /// The header's cells, or empty ones. A number beyond them means that a row is not what it seems.
+    pub names: Vec<String>,
     /// How many rows come before the points.
     pub first_row: usize,
-    pub roll_is_in_radians: bool,
 }
 
 impl Columns {
-    pub fn find(table: &Table, note: &mut Note) -> Result<Self> {
+    /// `stated` are the fields that the user gave, each with its column's name or number.
+    pub fn find(table: &Table, stated: &[(Field, &str)], note: &mut Note) -> Result<Self> {
         let rows: Vec<Row> = table.rows().take(SAMPLE_ROWS).collect();
-        let Some(at) = find_header(&rows) else { return Self::unnamed(table, &rows, note) };
+        let at = header_for(&rows, stated)?;
         let mut columns =
-            Self::named(&rows[at], note).map_err(|error| error.at_line(table.line_of(&rows[at])))?;
-        if let Some(above) =
-            rows[..at].iter().find(|row| columns.cells(row).all(is_number) && !row.is_comment())
+            Self { used: Vec::new(), positions: Positions::Cartesian, names: Vec::new(), first_row: 0 };
+        for &(field, column) in stated {
+            let place = match column.parse::<usize>() {
+                Ok(number) => {
+                    number.checked_sub(1).filter(|&place| rows.iter().any(|row| place < row.cells.len()))
+                }
+                Err(_) => at.and_then(|at| place_of(column, &rows[at])),
+            };
+            let width = rows.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+            let beyond = || {
+                Error::invalid(format!(
+                    "there is no column {column} for {field}; use a number from 1 to {width}"
+                ))
+            };
+            columns.used.push(Column { field, place: place.ok_or_else(beyond)?, unit: None });
+        }
+        match at {
+            Some(at) => columns
+                .add_named(table, &rows, at)
+                .map_err(|error| error.at_line(table.line_of(&rows[at])))?,
+            None => columns.add_unnamed(table, &rows, note)?,
+        }
+        let fields = columns.fields();
+        columns.positions = match Positions::given_by(&fields) {
+            Some(Positions::Cartesian) if columns.positions == Positions::Survey => Positions::Survey,
+            Some(way) => way,
+            None => {
+                return Err(Error::invalid(
+                    "columns gives no whole position; state x and y, latitude and longitude, or both edges",
+                ));
+            }
+        };
+        columns.check_fit()?;
+        Ok(columns)
+    }
+
+    fn fields(&self) -> Vec<Field> {
+        self.used.iter().map(|column| column.field).collect()
+    }
+
+    pub fn get(&self, field: Field) -> Option<&Column> {
+        self.used.iter().find(|column| column.field == field)
+    }
+
+    /// Adds what the header at a row says of the columns that the user has not spoken for.
+    fn add_named(&mut self, table: &Table, rows: &[Row], at: usize) -> Result<()> {
+        self.names = rows[at].names().to_vec();
+        let (stated, points) =
+            (self.fields(), Vec::from_iter(rows[at + 1..].iter().filter(|row| row.is_point())));
+        // A column of words is something else, whatever it is called.
+        let has_numbers = |place: usize| points.iter().any(|row| is_quantity(row.cell(place)));
+        let is_free = |place: &usize| self.used.iter().all(|column| column.place != *place);
+        let named = (0..self.names.len())
+            .filter(is_free)
+            .filter_map(|place| Some((place, Field::named_by(&self.names[place])?)));
+        let named = Vec::from_iter(named.filter(|&(place, field)| match field {
+            Field::Z if stated.contains(&Field::Height) => false,
+            Field::Roll | Field::Scale => true,
+            _ => field.is_coordinate() || has_numbers(place),
+        }));
+        let all = Vec::from_iter(
+            stated.iter().copied().chain(named.iter().map(|&(_, field)| field)).take(SAMPLE_ROWS),
+        );
+        self.positions =
+            Positions::given_by(&stated).or(Positions::given_by(&all)).unwrap_or(Positions::Cartesian);
+
+        for (place, field) in named {
+            let Some(field) = self.positions.meaning(field, &all).filter(|field| !stated.contains(field))
+            else {
+                continue;
+            };
+            match self.get(field) {
+                None => self.used.push(Column { field, place, unit: None }),
+                Some(other) if field.is_coordinate() || matches!(field, Field::Roll | Field::Scale) => {
+                    let (first, second) = (&self.names[other.place], &self.names[place]);
+                    return Err(Error::malformed(format!(
+                        "both {first:?} and {second:?} could be {field}; rename one, or choose with columns"
+                    )));
+                }
+                Some(_) => {}
+            }
+        }
+        if let Some(above) = rows[..at].iter().find(|row| self.cells(row).all(is_number) && !row.is_comment())
         {
             let message = "this row looks like a point, but is above the header; move the header to the top";
             return Err(Error::malformed(message).at_line(table.line_of(above)));
         }
-        columns.first_row = at + 1;
-        if let Some(units) = rows.get(at + 1).filter(|row| columns.is_units(row)) {
-            columns.roll_is_in_radians |= columns.cell(units, Field::Roll).and_then(unit) == Some("rad");
-            columns.first_row += 1;
+        let is_unit = |cell: &str| cell.trim_matches(['[', '-', '°', ']']).is_empty() || unit(cell).is_some();
+        let units = rows.get(at + 1).filter(|row| self.cells(row).all(is_unit));
+        self.first_row = at + 1 + usize::from(units.is_some());
+        for column in &mut self.used {
+            let below = units.and_then(|row| unit(row.cells.get(column.place)?));
+            column.unit = self.names.get(column.place).and_then(|name| unit_of(name)).or(below);
         }
-        Ok(columns)
+        Ok(())
     }
 
-    fn is_units(&self, row: &Row) -> bool {
-        self.cells(row).all(|cell| cell.trim_matches(['[', '-', '°', ']']).is_empty() || unit(cell).is_some())
-    }
-
-    fn named(header: &Row, note: &mut Note) -> Result<Self> {
-        let cells = header.names();
-        let (mut columns, mut ignored, mut length_unit) =
-            (Self { width: cells.len(), ..Self::default() }, Vec::new(), None);
-        for (place, cell) in cells.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
-            let Some((field, unit)) = Field::named_by(cell) else {
-                ignored.push(format!("{cell:?}"));
-                continue;
-            };
-            if let Some(other) = columns.places[field as usize].replace(place) {
-                return Err(Error::malformed(format!(
-                    "both {:?} and {cell:?} could be {field}; rename one",
-                    cells[other]
-                )));
-            }
-            if let Some(unit) = unit.filter(|_| field.is_coordinate())
-                && let Some(other) = length_unit.replace(unit).filter(|other| *other != unit)
-            {
-                return Err(Error::malformed(format!(
-                    "the coordinates are in both {other} and {unit}; convert them to one unit"
-                )));
-            }
-            columns.roll_is_in_radians |= field == Field::Roll && unit == Some("rad");
-        }
-        if !ignored.is_empty() {
-            note(format!("ignoring the column(s) {}", ignored.join(", ")));
-        }
-        Ok(columns)
-    }
-
-    /// With no header, two or three columns of numbers are the coordinates.
-    fn unnamed(table: &Table, rows: &[Row], note: &mut Note) -> Result<Self> {
-        // One number is enough, so that a first point with a fault is not taken for a title.
-        let starts_points = |row: &Row| {
-            let has_number =
-                row.numbers() > 0 && row.cells.len() > 1 && (!row.is_spaced || is_number(&row.cells[0]));
-            !row.is_comment() && (has_number || row.numbers() >= 2)
-        };
-        let Some(first_row) = rows.iter().position(starts_points) else {
+    /// With no header, two or three columns of numbers are the coordinates, unless the user has said which are.
+    fn add_unnamed(&mut self, table: &Table, rows: &[Row], note: &mut Note) -> Result<()> {
+        let Some(first_row) = rows.iter().position(Row::starts_points) else {
             return Err(Error::malformed(
-                "it has no rows of points; give each point a row with x, y and perhaps z",
+                "it has no rows of points; give each point a row with x, y and perhaps z, and no # before it",
             ));
         };
-        let at_first = |message: String| Error::malformed(message).at_line(table.line_of(&rows[first_row]));
-        let points: Vec<&Row> = rows[first_row..].iter().filter(|row| starts_points(row)).collect();
+        let points: Vec<&Row> = rows[first_row..].iter().filter(|row| row.starts_points()).collect();
         let width = points.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        (self.first_row, self.names) = (first_row, vec![String::new(); width]);
+        if self.fields().iter().any(|field| field.is_coordinate()) {
+            return Ok(());
+        }
         let is_numeric = |place: &usize| {
-            2 * points.iter().filter(|row| row.cells.get(*place).is_some_and(|cell| is_number(cell))).count()
+            2 * points
+                .iter()
+                .filter(|row| row.cells.get(*place).is_some_and(|cell| is_quantity(cell)))
+                .count()
                 >= points.len()
         };
-        let numeric: Vec<usize> = (0..width).filter(is_numeric).collect();
-
-        if let Some(above) = rows[..first_row].last() {
-            let names = &above.cells;
-            if !above.is_comment()
-                && !above.is_spaced
-                && numeric.iter().all(|&place| names.get(place).is_some_and(|name| !name.is_empty()))
-            {
-                let message = format!(
-                    "the header {:?} has no x and y; {NAME_THEM} (latitude and longitude must be projected first)",
-                    names.join(", ")
-                );
-                return Err(Error::malformed(message).at_line(table.line_of(above)));
-            }
+        let is_free = |place: &usize| self.used.iter().all(|column| column.place != *place);
+        let numeric: Vec<usize> = (0..width).filter(is_free).filter(is_numeric).collect();
+        if let Some(above) = unknown_header(&rows[..first_row], &numeric) {
+            let message = format!("the header {:?} has no x and y; {NAME_THEM}", above.cells.join(", "));
+            return Err(Error::malformed(message).at_line(table.line_of(above)));
+        }
+        if first_row > 0 {
             note(format!(
                 "no header names x and y, so the columns go by their order, from line {}",
                 table.line_of(&rows[first_row])
             ));
         }
         if !(2..=3).contains(&numeric.len()) {
-            return Err(at_first(format!(
-                "there are {} columns of numbers and no header, so which are the coordinates is ambiguous; {NAME_THEM}",
-                numeric.len()
-            )));
+            let count = numeric.len();
+            let message = format!(
+                "there are {count} columns of numbers and no header, so which are the coordinates is ambiguous; {NAME_THEM}"
+            );
+            return Err(Error::malformed(message).at_line(table.line_of(&rows[first_row])));
         }
-        if points[0].cells.iter().filter(|cell| !cell.is_empty()).count() > numeric.len() {
+        if points[0].cells.iter().filter(|cell| !cell.is_empty()).count() > numeric.len() + self.used.len() {
             note("ignoring the columns of text".into());
         }
-        let places = std::array::from_fn(|field| numeric.get(field).copied());
-        Ok(Self { places, width: numeric[numeric.len() - 1] + 1, first_row, roll_is_in_radians: false })
+        self.used.extend(
+            [Field::X, Field::Y, Field::Z].into_iter().zip(numeric).map(|(field, place)| Column {
+                field,
+                place,
+                unit: None,
+            }),
+        );
+        self.names.truncate(self.used.iter().map(|column| column.place + 1).max().unwrap_or(0));
+        Ok(())
     }
 
-    /// `None` if the table has no such column.
-    pub fn cell<'a>(&self, row: &'a Row, field: Field) -> Option<&'a str> {
-        Some(row.cells.get(self.places[field as usize]?).map_or("", String::as_str))
+    /// Refuses fields that contradict each other.
+    fn check_fit(&self) -> Result<()> {
+        let fields = self.fields();
+        let fits = |field: Field| match (self.positions, field) {
+            (_, Field::Roll | Field::Scale | Field::Path) => true,
+            (Positions::Degrees, _) => matches!(
+                field,
+                Field::Latitude | Field::Longitude | Field::Height | Field::Left | Field::Right
+            ),
+            (Positions::Edges, _) => self.positions.meaning(field, &fields).is_some(),
+            (_, Field::Height) => !fields.contains(&Field::Y) || !fields.contains(&Field::Z),
+            _ => !field.is_coordinate() || matches!(field, Field::X | Field::Y | Field::Z),
+        };
+        if let Some(field) = fields.iter().find(|&&field| !fits(field)) {
+            return Err(Error::invalid(format!(
+                "{field} does not go with the columns that give the position; remove it from columns"
+            )));
+        }
+        let mut units =
+            self.used.iter().filter(|column| column.field.is_coordinate()).filter_map(|column| column.unit);
+        match units.next().and_then(|first| Some((first, units.find(|&other| other != first)?))) {
+            Some((first, other)) => Err(Error::malformed(format!(
+                "the coordinates are in both {first} and {other}; convert them to one unit"
+            ))),
+            None => Ok(()),
+        }
     }
 
-    /// The cells that are read.
+    /// What to multiply a column's numbers by: a height or a width goes into the unit of the coordinates.
+    pub fn factor(&self, column: &Column) -> f64 {
+        let coordinates =
+            self.used.iter().filter(|column| column.field.is_coordinate()).find_map(|column| column.unit);
+        let target =
+            if self.positions == Positions::Degrees { Some(1.0) } else { coordinates.and_then(metres_in) };
+        match (column.field, column.unit) {
+            (Field::Roll, Some("rad")) => 1.0,
+            (Field::Roll, _) => 1_f64.to_radians(),
+            (Field::Latitude | Field::Longitude, Some("rad")) => 1_f64.to_degrees(),
+            (Field::Height | Field::Left | Field::Right, Some(unit)) => {
+                metres_in(unit).zip(target).map_or(1.0, |(own, target)| own / target)
+            }
+            _ => 1.0,
+        }
+    }
+
+    /// The cells that are read as numbers.
     pub fn cells<'a>(&self, row: &'a Row) -> impl Iterator<Item = &'a str> {
-        Field::ALL.into_iter().filter_map(|field| self.cell(row, field))
+        self.used.iter().filter(|column| column.field != Field::Path).map(|column| row.cell(column.place))
     }
 
     /// Whether a row among the points is a comment, a line of prose, totals, or the header again.
@@ -208,41 +248,70 @@ impl Columns {
         let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
         let is_words =
             filled.next().is_some_and(|cell| cell.starts_with(|c: char| c.is_alphabetic() || c == '`'));
-        (is_words && (row.is_spaced || filled.next().is_none())) || is_header(row)
+        (is_words && (row.is_spaced || filled.next().is_none())) || row.cells == self.names || is_header(row)
     }
 
     pub fn check_width(&self, row: &Row) -> Result<()> {
-        match row.cells.iter().skip(self.width).find(|cell| is_number(cell)) {
+        match row.cells.iter().skip(self.names.len()).find(|cell| is_number(cell)) {
             None => Ok(()),
             Some(extra) => Err(Error::malformed(format!(
                 "the number {extra:?} lies beyond the table's {} columns; name its column, or, if commas both \
                  mark decimals and part cells, save the file with semicolons",
-                self.width
+                self.names.len()
             ))),
         }
     }
+
+    /// Each column, and what it is read as.
+    pub fn describe(&self) -> Vec<ColumnInfo> {
+        let describe = |(place, name): (usize, &String)| {
+            let fields = Vec::from_iter(
+                self.used
+                    .iter()
+                    .filter(|column| column.place == place)
+                    .map(|column| column.field.to_string()),
+            );
+            ColumnInfo {
+                number: place + 1,
+                name: Some(text::name(name.trim_start_matches(['#', ' ']))).filter(|name| !name.is_empty()),
+                meaning: (!fields.is_empty()).then(|| fields.join(" and ")),
+            }
+        };
+        self.names.iter().enumerate().map(describe).collect()
+    }
 }
 
-/// The usual spelling of the unit that a word names.
-fn unit(word: &str) -> Option<&'static str> {
-    let word = word.trim_matches(['(', ')', '[', ']']).to_lowercase();
-    UNITS.iter().find(|spellings| spellings.contains(&word.as_str())).map(|spellings| spellings[0])
+/// The row of the header: one that has all the stated names, one that names a position, or one over the stated numbers.
+fn header_for(rows: &[Row], stated: &[(Field, &str)]) -> Result<Option<usize>> {
+    let (numbers, names): (Vec<&str>, Vec<&str>) =
+        stated.iter().map(|&(_, column)| column).partition(|column| column.parse::<usize>().is_ok());
+    let above = &rows[..rows.iter().position(Row::is_point).unwrap_or(rows.len())];
+    let known = header::find(rows);
+    if names.is_empty() {
+        let places =
+            Vec::from_iter(numbers.iter().filter_map(|number| number.parse::<usize>().ok()?.checked_sub(1)));
+        let has_position =
+            Positions::given_by(&Vec::from_iter(stated.iter().map(|&(field, _)| field))).is_some();
+        let unknown =
+            above.iter().rposition(|row| unknown_header(std::slice::from_ref(row), &places).is_some());
+        return Ok(known.or(unknown.filter(|_| has_position)));
+    }
+    let count = |row: &Row| names.iter().filter(|name| place_of(name, row).is_some()).count();
+    let best = (0..rows.len())
+        .filter(|&at| at <= above.len() || Some(at) == known)
+        .max_by_key(|&at| (count(&rows[at]), Some(at) == known, at < above.len()));
+    let header = best.map(|at| &rows[at]).filter(|row| count(row) > 0 || !row.is_point());
+    let Some(name) = names.iter().find(|name| header.is_none_or(|row| place_of(name, row).is_none())) else {
+        return Ok(best);
+    };
+    let remedy = header.map_or("the table has no header, so use a number from 1".into(), |row| {
+        format!("use a number from 1, or one of {}", text::listed(row.names()))
+    });
+    Err(Error::new(ErrorKind::UnknownName, format!("there is no column {name:?}; {remedy}")))
 }
 
-/// The last header before the points. A title or a comment may mention x and y too.
-fn find_header(rows: &[Row]) -> Option<usize> {
-    let first = rows.iter().position(is_header)?;
-    let points = (first..rows.len())
-        .find(|&at| rows[at].numbers() >= 2 && !rows[at].is_comment() && !is_header(&rows[at]));
-    let at = rows[..points.unwrap_or(rows.len())].iter().rposition(is_header)?;
-    // Cut at its spaces, a sentence passes for a header, but for its length.
-    let is_sentence =
-        rows[at].is_spaced && points.is_some_and(|points| rows[at].names().len() > rows[points].cells.len());
-    (!is_sentence).then_some(at)
-}
-
-/// Whether a row names x and another coordinate.
-fn is_header(row: &Row) -> bool {
-    let fields: Vec<Field> = row.cells.iter().filter_map(|cell| Some(Field::named_by(cell)?.0)).collect();
-    fields.contains(&Field::X) && (fields.contains(&Field::Y) || fields.contains(&Field::Z))
+/// The last of the rows above the points that has a name over each of these columns. Comments do not count.
+fn unknown_header<'a>(above: &'a [Row], places: &[usize]) -> Option<&'a Row> {
+    let row = above.iter().rfind(|row| !row.is_comment())?;
+    (!row.is_spaced && places.iter().all(|&place| !row.cell(place).is_empty())).then_some(row)
 }

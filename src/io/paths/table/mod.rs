@@ -1,50 +1,96 @@
 //! Points in rows of text: CSV, TSV and their relatives, as spreadsheets and loggers write them.
 
 mod columns;
+mod doubts;
+mod fields;
+mod header;
 mod numbers;
+mod points;
 mod rows;
 
-use columns::{Columns, Field};
+use columns::Columns;
+use fields::Field;
+use header::Positions;
+use indexmap::IndexMap;
 use numbers::DecimalMark;
-use rows::{Row, Table};
+use points::{Point, PointReader};
+use rows::Table;
 
-use crate::Node;
+use super::{PathFile, earth};
+use crate::Frame;
+use crate::io::document::SplineKeys;
 use crate::io::limits::NODES;
-use crate::io::route::{Note, Route, UpAxis};
-use crate::io::{Error, Result};
+use crate::io::route::{Note, Route};
+use crate::io::{Error, Result, text};
 
-pub(super) fn read(text: &str, up: UpAxis, note: &mut Note) -> Result<Route> {
-    let table = Table::new(text);
-    let columns = Columns::find(&table, note)?;
-    NODES.check(
-        text.lines()
-            .filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()))
-            .count()
-            .saturating_sub(columns.first_row),
-    )?;
-    let mark = decimal_mark(&table, &columns)?;
+pub(super) fn read(text: &str, keys: &SplineKeys, note: &mut Note) -> Result<PathFile> {
+    let (table, stated) = (Table::new(text), keys.columns.as_ref().map(Field::stated).unwrap_or_default());
+    let mut columns = Columns::find(&table, &stated, note)?;
+    let lines = text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
+    NODES.check(lines.count().saturating_sub(columns.first_row))?;
+    columns.first_row += usize::from(doubts::starts_with_column_numbers(&table, &columns, note));
+    doubts::on_ignored(&table, &columns, note);
+    let reader = PointReader::new(&columns, decimal_mark(&table, &columns)?, keys.up);
 
-    let (mut nodes, mut repeats, mut remarks) = (Vec::new(), 0, Vec::new());
+    let is_in_degrees = columns.positions == Positions::Degrees;
+    let mut file = PathFile { is_in_degrees, columns: columns.describe(), ..PathFile::default() };
+    for (name, points) in points_of_paths(&table, &reader, note)? {
+        let mut route = Route::new(name, points.iter().map(|point| point.node).collect());
+        earth::fill_heights(&mut route.nodes, note);
+        route.edges.extend(points.iter().filter_map(|point| point.edges));
+        if !route.edges.is_empty()
+            || columns.get(Field::Height).is_some()
+            || columns.positions != Positions::Cartesian
+        {
+            // What is surveyed stands upright.
+            route.options.frame = Frame::Up;
+        }
+        file.routes.push(route);
+    }
+    doubts::on_coordinates(&file.routes, &columns, keys.up.is_some(), note);
+    Ok(file)
+}
+
+/// By each path's id. A row with none goes on with the path before.
+fn points_of_paths(
+    table: &Table,
+    reader: &PointReader,
+    note: &mut Note,
+) -> Result<IndexMap<Option<String>, Vec<Point>>> {
+    let columns = reader.columns;
+    let (mut paths, mut current) = (IndexMap::<_, Vec<Point>>::new(), None);
+    let (mut repeats, mut first_remark, mut first_commented) = (0, None, None);
     table.for_each_row(columns.first_row, |row| {
         if columns.is_remark(row) {
-            remarks.extend((!row.is_comment() && remarks.is_empty()).then(|| table.line_of(row)));
+            if !row.is_comment() {
+                first_remark.get_or_insert_with(|| table.line_of(row));
+            } else if columns.cells(row).all(numbers::is_number) {
+                first_commented.get_or_insert_with(|| table.line_of(row));
+            }
             return Ok(());
         }
-        let node = read_node(row, &columns, mark, up)?;
-        if nodes.last() == Some(&node) {
+        let id = columns.get(Field::Path).map(|column| row.cell(column.place)).filter(|id| !id.is_empty());
+        current = id.map(text::name).or(current.take());
+        let (point, points) = (reader.read(row)?, paths.entry(current.clone()).or_default());
+        if points.last() == Some(&point) {
             repeats += 1
         } else {
-            nodes.push(node)
+            points.push(point)
         }
         Ok(())
     })?;
-    if let Some(line) = remarks.first() {
+    if let Some(line) = first_remark {
         note(format!("rows of text or totals are skipped, the first at line {line}"));
+    }
+    if let Some(line) = first_commented {
+        note(format!(
+            "rows that start with # are skipped, though line {line} holds a point; remove the # to use it"
+        ));
     }
     if repeats > 0 {
         note(format!("{repeats} row(s) only repeat the point before, and are skipped"));
     }
-    Ok(Route::new(None, nodes))
+    Ok(paths)
 }
 
 /// The first number that can be read only one way settles it for the whole file.
@@ -69,30 +115,4 @@ fn decimal_mark(table: &Table, columns: &Columns) -> Result<DecimalMark> {
         Ok(())
     })?;
     Ok(mark)
-}
-
-fn read_node(row: &Row, columns: &Columns, mark: DecimalMark, up: UpAxis) -> Result<Node> {
-    columns.check_width(row)?;
-    let value = |field: Field| {
-        let Some(cell) = columns.cell(row, field) else { return Ok(None) };
-        match mark.parse(cell) {
-            Some(number) => Ok(Some(number)),
-            None if cell.is_empty() && !field.is_coordinate() => Ok(None),
-            None if cell.is_empty() => {
-                Err(Error::malformed(format!("{field} is empty; fill it in, or delete the row")))
-            }
-            None => Err(Error::malformed(format!(
-                "{field} is {cell:?}; use a finite number, such as {}",
-                mark.example()
-            ))),
-        }
-    };
-    let position = match [value(Field::X)?, value(Field::Y)?, value(Field::Z)?] {
-        [Some(x), Some(y), None] => UpAxis::Z.to_y_up([x, y, 0.0]),
-        coordinates => up.to_y_up(coordinates.map(|coordinate| coordinate.unwrap_or(0.0))),
-    };
-    let roll = value(Field::Roll)?.unwrap_or(0.0);
-    Ok(Node::new(position)
-        .with_roll(if columns.roll_is_in_radians { roll } else { roll.to_radians() })
-        .with_scale([value(Field::Scale)?.unwrap_or(1.0); 2]))
 }

@@ -54,3 +54,9 @@ impl DecimalMark {
 pub(super) fn is_number(cell: &str) -> bool {
     DecimalMark::Point.parse(cell).or_else(|| DecimalMark::Comma.parse(cell)).is_some()
 }
+
+/// Whether it is a number, perhaps with a unit after it. One with a unit is not read, but shows where the columns are.
+pub(super) fn is_quantity(cell: &str) -> bool {
+    let digits = cell.trim_end_matches(|c: char| c.is_alphabetic() || c == '°');
+    is_number(cell) || (is_number(digits.trim_end()) && super::fields::unit(&cell[digits.len()..]).is_some())
+}

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::numbers::is_number;
+use super::numbers::{is_number, is_quantity};
 use crate::io::{Error, Result, text};
 
 /// In order of preference. Commas and spaces come last, since numbers and names hold them too.
@@ -14,6 +14,8 @@ pub(super) const SAMPLE_ROWS: usize = 500;
 pub(super) struct Table<'a> {
     text: &'a str,
     pub delimiter: u8,
+    /// Whether its first column holds names, so that `#1` there is one and no comment.
+    has_names: bool,
 }
 
 /// A row with something in it.
@@ -22,6 +24,7 @@ pub(super) struct Row {
     pub cells: Vec<String>,
     /// Whether it was cut at spaces, as any sentence can be.
     pub is_spaced: bool,
+    is_comment: bool,
     /// In bytes from the start of the text.
     offset: usize,
 }
@@ -32,7 +35,10 @@ impl<'a> Table<'a> {
         let top = &text[..text.match_indices('\n').nth(4 * SAMPLE_ROWS).map_or(text.len(), |(at, _)| at)];
         let misfit = |delimiter: &&u8| {
             let (mut points, mut leftovers) = (0, 0);
-            for row in (Table { text: top, delimiter: **delimiter }).rows().filter(|row| !row.is_comment()) {
+            for row in (Table { text: top, delimiter: **delimiter, has_names: true })
+                .rows()
+                .filter(|row| !row.is_comment())
+            {
                 if row.numbers() >= 2 {
                     points += 1;
                     leftovers += row.cells.iter().filter(|cell| !cell.is_empty()).count() - row.numbers();
@@ -40,7 +46,9 @@ impl<'a> Table<'a> {
             }
             (Reverse(points), leftovers)
         };
-        Self { text, delimiter: *DELIMITERS.iter().min_by_key(misfit).unwrap_or(&b',') }
+        let delimiter = *DELIMITERS.iter().min_by_key(misfit).unwrap_or(&b',');
+        let mut points = Table { text: top, delimiter, has_names: false }.rows().filter(Row::is_point);
+        Self { text, delimiter, has_names: !points.any(|row| is_number(&row.cells[0])) }
     }
 
     pub fn rows(self) -> impl Iterator<Item = Row> {
@@ -52,16 +60,29 @@ impl<'a> Table<'a> {
             .from_reader(self.text.as_bytes());
         // Reading cannot fail: the text is UTF-8 in memory, and rows may have any length.
         reader.into_records().flatten().filter_map(move |record| {
-            let trimmed = record.iter().map(|cell| cell.trim().trim_matches('"').trim());
+            let trimmed = record.iter().map(|cell| without_bracket(cell.trim().trim_matches('"').trim()));
             let mut cells: Vec<String> =
                 trimmed.filter(|cell| self.delimiter != b' ' || !cell.is_empty()).map(String::from).collect();
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
             Some(Row {
+                is_comment: self.is_comment(&cells),
                 cells,
                 is_spaced: self.delimiter == b' ',
                 offset: record.position().map_or(0, |position| position.byte() as usize),
             })
         })
+    }
+
+    fn is_comment(self, cells: &[String]) -> bool {
+        let Some(rest) = cells[0].strip_prefix('#') else { return cells[0].starts_with("//") };
+        // A spreadsheet's "#N/A" and "#REF!" are failed values.
+        let is_failure = rest == "N/A" || (rest.ends_with(['!', '?']) && !rest.contains(char::is_lowercase));
+        let has_point = || cells.iter().filter(|cell| is_number(cell)).count() >= 2;
+        let is_name = self.has_names
+            && !rest.is_empty()
+            && rest.bytes().all(|byte| byte.is_ascii_digit())
+            && has_point();
+        !is_failure && !is_name
     }
 
     /// Visits the rows from `first` on, and gives an error its line.
@@ -94,12 +115,35 @@ impl<'a> Table<'a> {
     }
 }
 
+/// The number in a cell that opens or closes a tuple, as in `(1, 2, 3)`. A whole `(1)` may be an accountant's -1.
+fn without_bracket(cell: &str) -> &str {
+    let inner = match (cell.rfind(['(', '[', '{']), cell.find([')', ']', '}'])) {
+        (Some(open), None) => &cell[open + 1..],
+        (None, Some(close)) if cell[close..].chars().all(|c| ")]};, ".contains(c)) => &cell[..close],
+        _ => return cell,
+    };
+    if inner.trim().is_empty() || is_number(inner.trim()) { inner.trim() } else { cell }
+}
+
 impl Row {
     pub fn is_comment(&self) -> bool {
-        // A spreadsheet's "#N/A" and "#REF!" are failed values, not comments.
-        let is_failure =
-            |cell: &str| cell == "#N/A" || (cell.ends_with(['!', '?']) && !cell.contains(char::is_lowercase));
-        (self.cells[0].starts_with('#') && !is_failure(&self.cells[0])) || self.cells[0].starts_with("//")
+        self.is_comment
+    }
+
+    /// Empty past the row's end.
+    pub fn cell(&self, place: usize) -> &str {
+        self.cells.get(place).map_or("", String::as_str)
+    }
+
+    pub fn is_point(&self) -> bool {
+        !self.is_comment && self.numbers() >= 2
+    }
+
+    /// One number is enough, so that a first point with a fault is not taken for a title.
+    pub fn starts_points(&self) -> bool {
+        let has_number =
+            self.numbers() > 0 && self.cells.len() > 1 && (!self.is_spaced || is_number(&self.cells[0]));
+        self.is_point() || (has_number && !self.is_comment)
     }
 
     /// Its cells as a header. Between spaces, a comment's mark is a cell that the other rows lack.
@@ -109,6 +153,6 @@ impl Row {
 
     /// How many cells are numbers.
     pub fn numbers(&self) -> usize {
-        self.cells.iter().filter(|cell| is_number(cell)).count()
+        self.cells.iter().filter(|cell| is_quantity(cell)).count()
     }
 }

@@ -3,22 +3,23 @@
 //! The text is the truth. An edit changes the stage at once, so that a drag is live; committing it
 //! changes the text and builds the stage again from that, so that what is drawn is what will bake.
 
-mod file;
 mod history;
 mod json;
 mod keys;
 mod stage;
+mod watch;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use file::{Contents, Watch};
 pub use history::Direction;
 use history::{History, Snapshot};
 use splinebend::Spline;
 use splinebend::io::ReadOptions;
+use splinebend::io::TextFile;
 use splinebend::io::document::BendKeys;
 pub use stage::{Stage, StagedWarning, parse};
+use watch::Watch;
 
 use crate::Result;
 
@@ -57,7 +58,7 @@ pub struct Document {
     options: ReadOptions,
     text: String,
     /// What the file held when it was last loaded, saved or passed over.
-    known: Contents,
+    known: TextFile,
     watch: Watch,
     trouble: Option<Trouble>,
     stage: Stage,
@@ -72,7 +73,7 @@ impl Document {
     pub fn open(path: &Path, options: ReadOptions) -> Result<Self> {
         let mut watch = Watch::default();
         watch.add(path);
-        let known = Contents::read(path)?;
+        let known = TextFile::read(path)?;
         let stage = Stage::build(&known.text, path, options)
             .map_err(|error| format!("{}: {error}", path.display()))?;
         stage.inputs.iter().for_each(|input| watch.add(input));
@@ -211,11 +212,18 @@ impl Document {
     /// Refuses to replace changes on disk that have been neither loaded nor passed over.
     pub fn save(&mut self) -> Result<()> {
         self.commit()?;
-        if self.path.exists() && Contents::read(&self.path)?.text != self.known.text {
+        if self.path.exists() && TextFile::read(&self.path)?.text != self.known.text {
             self.trouble = Some(Trouble::Conflict);
             return Err("not saved, since the file has changed on disk; choose which version to keep".into());
         }
-        let contents = Contents { text: self.text.clone(), ..self.known };
+        // Renaming over it would work, and defeat the locks of version control.
+        if self.path.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
+            return Err(
+                format!("{} is read-only; make it writable, and save again", self.path.display()).into()
+            );
+        }
+        let mut contents = self.known.clone();
+        contents.text.clone_from(&self.text);
         contents.write(&self.path)?;
         self.known = contents;
         // A file that the scene names may still be broken.
@@ -234,19 +242,20 @@ impl Document {
             return;
         }
         let must_build = self.trouble.take().is_some() || changed != [self.path.clone()];
-        let followed = Contents::read(&self.path).and_then(|found| {
-            if found.text == self.text || found.text == self.known.text {
-                self.known = found;
-                if must_build {
-                    self.show(self.text.clone(), self.selection)?;
+        let followed =
+            TextFile::read(&self.path).map_err(Box::<dyn std::error::Error>::from).and_then(|found| {
+                if found.text == self.text || found.text == self.known.text {
+                    self.known = found;
+                    if must_build {
+                        self.show(self.text.clone(), self.selection)?;
+                    }
+                } else if self.has_unsaved_edits() {
+                    self.trouble = Some(Trouble::Conflict);
+                } else {
+                    self.load(found)?;
                 }
-            } else if self.has_unsaved_edits() {
-                self.trouble = Some(Trouble::Conflict);
-            } else {
-                self.load(found)?;
-            }
-            Ok(())
-        });
+                Ok(())
+            });
         if let Err(error) = followed {
             // Mending it may mean creating a file that is missing.
             if let Some(file) = error.downcast_ref().and_then(splinebend::io::Error::file) {
@@ -259,10 +268,10 @@ impl Document {
     /// Shows what is on disk. Undo brings back what was shown.
     pub fn load_from_disk(&mut self) -> Result<()> {
         self.commit()?;
-        self.load(Contents::read(&self.path)?)
+        self.load(TextFile::read(&self.path)?)
     }
 
-    fn load(&mut self, found: Contents) -> Result<()> {
+    fn load(&mut self, found: TextFile) -> Result<()> {
         let selection = self.selection;
         let name = self.stage.splines.get(selection.spline).map(|spline| spline.name.clone());
         self.step_to(found.text.clone(), selection)?;
@@ -277,7 +286,7 @@ impl Document {
 
     /// Keeps what is shown, so that the next save replaces what is on disk.
     pub fn pass_over_disk(&mut self) -> Result<()> {
-        (self.known, self.trouble) = (Contents::read(&self.path)?, None);
+        (self.known, self.trouble) = (TextFile::read(&self.path)?, None);
         Ok(())
     }
 

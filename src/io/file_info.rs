@@ -1,0 +1,172 @@
+//! What a mesh or path file holds, for someone who has to choose from it.
+
+use std::path::Path;
+
+use glam::DVec3;
+use serde::Serialize;
+
+use super::document::{Defaults, SplineKeys};
+use super::kit::{Kit, Verdict};
+use super::loader::{Loader, extension_of};
+use super::route::Route;
+use super::{Error, ReadOptions, Result, meshes, paths};
+use crate::Spline;
+
+/// The contents of a mesh or path file, as they are understood. Coordinates are Y-up.
+///
+/// ```no_run
+/// use splinebend::io::document::SplineKeys;
+/// use splinebend::io::{FileInfo, ReadOptions};
+///
+/// for object in FileInfo::read("kit.glb", &SplineKeys::default(), ReadOptions::default())?.objects {
+///     println!("{:?} has {} triangles", object.name, object.triangles);
+/// }
+/// # Ok::<(), splinebend::io::Error>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct FileInfo {
+    /// The objects that have triangles or hold others that do. Each is followed by those that it holds.
+    pub objects: Vec<ObjectInfo>,
+    /// In the order of their numbers.
+    pub paths: Vec<PathInfo>,
+    /// The columns of a table.
+    pub columns: Vec<ColumnInfo>,
+    /// For a file in degrees: the latitude and longitude that became 0, 0.
+    pub origin: Option<[f64; 2]>,
+    /// What reading it would warn of.
+    pub notes: Vec<String>,
+}
+
+/// One object of a mesh file. Its figures include all the objects that it holds.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ObjectInfo {
+    /// What a mesh's `object` chooses it by, from 1.
+    pub number: usize,
+    /// Likewise. Several objects may share a name.
+    pub name: Option<String>,
+    /// How many objects it lies within.
+    pub depth: usize,
+    /// How many triangles it has.
+    pub triangles: usize,
+    /// Its least coordinates.
+    pub min: [f32; 3],
+    /// Its extent along X, Y and Z.
+    pub size: [f32; 3],
+    /// Why it is left out unless it is chosen, such as "hidden".
+    pub left_out: Option<String>,
+}
+
+/// One path of a path file.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct PathInfo {
+    /// What a spline's `path` chooses it by, from 1.
+    pub number: usize,
+    /// Likewise. Several paths may share a name.
+    pub name: Option<String>,
+    /// How many nodes it has.
+    pub nodes: usize,
+    /// Its arc length.
+    pub length: f64,
+    /// Whether it is a loop.
+    pub closed: bool,
+    /// The least coordinates of its nodes.
+    pub min: [f64; 3],
+    /// Their extent along X, Y and Z.
+    pub size: [f64; 3],
+    /// Why it is left out unless it is chosen, such as "hidden".
+    pub left_out: Option<String>,
+}
+
+/// One column of a table.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ColumnInfo {
+    /// From 1.
+    pub number: usize,
+    /// Its header.
+    pub name: Option<String>,
+    /// What it is read as, such as "roll". `None` if it is ignored.
+    pub meaning: Option<String>,
+}
+
+impl FileInfo {
+    /// Reads a mesh or path file. `keys` say how paths are read, as a spline's `up`, `columns` and `origin` do.
+    /// It fails where a scene that named the file would.
+    pub fn read(path: impl AsRef<Path>, keys: &SplineKeys, options: ReadOptions) -> Result<Self> {
+        let (path, mut loader, mut info) = (path.as_ref(), Loader::new(options), Self::default());
+        let extension = extension_of(path);
+        if !meshes::EXTENSIONS.contains(&extension.as_str()) {
+            info.add_paths(path, keys, &mut loader)?;
+        } else {
+            let kit = meshes::read(path, &mut loader)?;
+            // An OBJ file may hold faces, lines or both.
+            let has_paths = extension == "obj" && info.add_paths(path, keys, &mut loader).is_ok();
+            if !has_paths || !kit.primitives.is_empty() {
+                meshes::choose(&kit, &[], path, &mut loader)?;
+                info.objects = objects(&kit);
+            } else {
+                loader.notes.retain(|note| !note.ends_with(super::obj::LINES_NOTE));
+            }
+        }
+        Ok(Self { notes: Vec::from_iter(loader.notes), ..info })
+    }
+
+    fn add_paths(&mut self, path: &Path, keys: &SplineKeys, loader: &mut Loader) -> Result<()> {
+        let mut file = paths::read(path, keys, loader)?;
+        let note = &mut |note| loader.note(path, note);
+        self.origin = file.project(keys, None, note)?;
+        self.columns = std::mem::take(&mut file.columns);
+        for (number, route) in (1..).zip(file.into_routes(keys, Defaults::LATEST, note)?) {
+            let in_path = |error: Error| error.in_item(format!("path {number}")).in_file(path);
+            self.paths.push(PathInfo::new(number, route).map_err(in_path)?);
+        }
+        Ok(())
+    }
+}
+
+impl PathInfo {
+    fn new(number: usize, route: Route) -> Result<Self> {
+        let positions = || route.nodes.iter().map(|node| DVec3::from(node.position));
+        let [low, high] = [DVec3::min, DVec3::max].map(|pick| positions().reduce(pick).unwrap_or_default());
+        Ok(Self {
+            number,
+            name: route.name,
+            nodes: route.nodes.len(),
+            closed: route.options.closed,
+            min: low.into(),
+            size: (high - low).into(),
+            left_out: route.omission.map(String::from),
+            length: Spline::with_options(route.nodes, route.options)?.length(),
+        })
+    }
+}
+
+fn objects(kit: &Kit) -> Vec<ObjectInfo> {
+    let (extents, verdicts) = (kit.extents(), kit.verdicts(&mut |_| {}));
+    let (mut children, mut pending) = (vec![Vec::new(); kit.objects.len()], Vec::new());
+    for (index, object) in kit.objects.iter().enumerate().rev() {
+        object.parent.map_or(&mut pending, |parent| &mut children[parent]).push(index);
+    }
+    let (mut listed, mut depths) = (Vec::new(), vec![0; kit.objects.len()]);
+    while let Some(index) = pending.pop() {
+        let (object, Some(extent)) = (&kit.objects[index], extents[index]) else { continue };
+        depths[index] = object.parent.map_or(0, |parent| depths[parent] + 1);
+        pending.append(&mut children[index]);
+        listed.push(ObjectInfo {
+            number: index + 1,
+            name: object.name.clone(),
+            depth: depths[index],
+            triangles: extent.triangles,
+            min: extent.low.into(),
+            size: (extent.high - extent.low).into(),
+            left_out: match verdicts[index] {
+                Verdict::Omitted(omission, _) => Some(omission.to_string()),
+                Verdict::Taken | Verdict::NotChosen => None,
+            },
+        });
+    }
+    listed
+}
