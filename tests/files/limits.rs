@@ -86,6 +86,14 @@ fn nodes() {
 }
 
 #[test]
+fn elements() {
+    let [limit] = documented("elements in one");
+    let too_many = |text: &str| text.repeat(limit as usize + 1);
+    assert_over(Paths::read("a.gpx", format!("<gpx>{}", too_many("<a/>")), json!({})), "elements", limit);
+    assert_over(Paths::read("a.dxf", too_many("0\nA\n"), json!({})), "elements", limit);
+}
+
+#[test]
 fn bends() {
     const VARIANTS: usize = 999;
     let (folder, [limit]) = (Folder::new(), documented("bends in a scene"));

@@ -69,6 +69,16 @@ fn the_manuals_commands_run() {
 }
 
 #[test]
+fn the_manuals_object_is_found() {
+    let folder = Folder::new();
+    folder.write("post.obj", include_str!("samples/post.obj"));
+    folder
+        .write("a.json", block(include_str!("../../docs/formats.md"), "json"))
+        .run("bake a.json -o a.glb")
+        .succeeds();
+}
+
+#[test]
 fn the_manuals_table_is_read() {
     let paths = Paths::of("a.csv", block(include_str!("../../docs/formats.md"), "csv"));
     assert_eq!(paths.positions(0), [[0.0, 0.0, 0.0], [40.0, 0.0, -10.0], [60.0, 0.0, -50.0]]);

@@ -177,8 +177,9 @@ fn a_distant_node_has_a_translation_that_f32_holds() {
     let glb = folder.glb("out.glb");
     let translation: [f64; 3] = serde_json::from_value(glb.json["nodes"][0]["translation"].clone()).unwrap();
     assert_eq!(translation.map(|value| f64::from(value as f32)), translation);
-    let [left, right, ..] = glb.primitives().remove(0).positions[..] else { panic!("no vertices") };
-    assert_near(&left.midpoint(right).to_array(), &[500000.3, 0.0, -5400000.3], 1e-5);
+    let (start, positions) = (DVec3::new(500000.3, 0.0, -5400000.3), glb.primitives().remove(0).positions);
+    let first_ring: DVec3 = positions.iter().filter(|position| position.distance(start) < 0.6).sum();
+    assert_near(&(first_ring / 2.0).to_array(), &start.to_array(), 1e-5);
     folder
         .run("bend box --along a.csv --place 10 --instances -o out.glb")
         .succeeds()

@@ -6,7 +6,7 @@ use splinebend::io::{Document, ReadOptions, Scene};
 use splinebend::{Backend, Baker};
 
 use crate::glb::{Glb, Primitive, bounds};
-use crate::support::{Folder, assert_near, repository};
+use crate::support::{Folder, assert_near, repository, sample_text};
 
 /// A folder with a sample as `scene.json`, and every file that any sample names.
 fn folder_with(sample: &str) -> Folder {
@@ -19,7 +19,10 @@ fn folder_with(sample: &str) -> Folder {
     for name in ["root.glb", "road.png", "hills.png"] {
         copy(name, &format!("examples/scenes/{name}"));
     }
-    folder.write("line.csv", "0,0,0\n0,8,0\n");
+    copy("kit.obj", "tests/files/samples/meshes/kit.obj");
+    folder
+        .write("line.csv", "0,0,0\n0,8,0\n")
+        .write("table.csv", "a,b,c,d,e,id\n0,0,7,0,1,k\n0,0.001,7,20,1,k\n");
     folder
 }
 
@@ -46,9 +49,17 @@ fn so_does_one_with_every_key_that_came_with_version_2() {
 }
 
 #[test]
+fn and_one_with_every_key_that_says_how_a_file_is_read() {
+    assert_eq!(
+        copies_in("version-2-files.json", ["map", "lanes", "handles", "controls", "edges"]),
+        [56, 10, 10, 10, 5]
+    );
+}
+
+#[test]
 fn a_document_is_written_as_it_was_read() {
-    for sample in [include_str!("samples/version-1.json"), include_str!("samples/version-2.json")] {
-        let document = Document::parse(sample).unwrap();
+    for sample in ["version-1.json", "version-2.json", "version-2-files.json"] {
+        let document = Document::parse(&sample_text(sample)).unwrap();
         assert_eq!(Document::parse(&document.to_text().unwrap()).unwrap(), document);
     }
 }
