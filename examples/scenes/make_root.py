@@ -50,17 +50,33 @@ def triangles() -> list[int]:
     return indices
 
 
+def smooth_normals(positions: list[Vector], indices: list[int]) -> list[Vector]:
+    """The mean of the triangles around each vertex, weighted by their angles at it."""
+    sums = [[0.0, 0.0, 0.0] for _ in positions]
+    for at, here in enumerate(indices):
+        first = at - at % 3
+        ahead, behind = (positions[indices[first + (at + step) % 3]] for step in (1, 2))
+        u, v = ([end[i] - positions[here][i] for i in range(3)] for end in (ahead, behind))
+        cross = [u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)]
+        area = math.hypot(*cross)
+        angle = math.atan2(area, sum(a * b for a, b in zip(u, v)))
+        sums[here] = [total + angle * part / area for total, part in zip(sums[here], cross)]
+    lengths = [math.hypot(*total) for total in sums]
+    return [(x / length, y / length, z / length) for (x, y, z), length in zip(sums, lengths)]
+
+
 def glb(positions: list[Vector], colours: bytes, indices: list[int]) -> bytes:
     arrays = [
         b"".join(struct.pack("<3f", *position) for position in positions),
         colours,
         struct.pack(f"<{len(indices)}H", *indices),
+        b"".join(struct.pack("<3f", *normal) for normal in smooth_normals(positions, indices)),
     ]
     axes = list(zip(*struct.iter_unpack("<3f", arrays[0])))
     extent = {"min": [min(axis) for axis in axes], "max": [max(axis) for axis in axes]}
     count = len(positions)
     binary = b"".join(arrays)
-    primitive = {"attributes": {"POSITION": 0, "COLOR_0": 1}, "indices": 2, "material": 0}
+    primitive = {"attributes": {"POSITION": 0, "COLOR_0": 1, "NORMAL": 3}, "indices": 2, "material": 0}
     bark = {"metallicFactor": 0, "roughnessFactor": 0.65}
     document = {
         "asset": {"version": "2.0"},
@@ -72,6 +88,7 @@ def glb(positions: list[Vector], colours: bytes, indices: list[int]) -> bytes:
             {"bufferView": 0, "componentType": 5126, "type": "VEC3", "count": count, **extent},
             {"bufferView": 1, "componentType": 5121, "type": "VEC4", "count": count, "normalized": True},
             {"bufferView": 2, "componentType": 5123, "type": "SCALAR", "count": len(indices)},
+            {"bufferView": 3, "componentType": 5126, "type": "VEC3", "count": count},
         ],
         "bufferViews": [
             {"buffer": 0, "byteOffset": sum(map(len, arrays[:i])), "byteLength": len(array)}

@@ -50,7 +50,7 @@ pub(super) struct Surface<'a> {
     pub material: Option<usize>,
     runs: Vec<Run<'a>>,
     /// What is added to each position.
-    shift: Vec3,
+    shift: Option<Vec3>,
 }
 
 /// Copy after copy of a mesh. What a bend does not change is the source's in each.
@@ -116,7 +116,7 @@ impl<'a> Export<'a> {
         };
         if shift.length() > NOTICEABLE_ROUNDING && shape.surfaces.iter().all(is_affordable) {
             translation -= shift;
-            shape.surfaces.iter_mut().for_each(|surface| surface.shift = shift.as_vec3());
+            shape.surfaces.iter_mut().for_each(|surface| surface.shift = Some(shift.as_vec3()));
         }
         let transform = Transform { scale: DVec3::ONE, rotation: DQuat::IDENTITY, translation };
         self.nodes.push(Node { name: shape.name.into(), shape: self.shapes.len(), transform, is_coarser });
@@ -133,7 +133,7 @@ impl<'a> Shape<'a> {
                 label,
                 material: runs.first()?.copies.source.primitives[index].material,
                 runs,
-                shift: Vec3::ZERO,
+                shift: None,
             })
         };
         Self {
@@ -185,7 +185,7 @@ impl<'a> Surface<'a> {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = [f32; 3]> {
-        self.values(|copies| copies.positions).map(|position| (Vec3::from(position) + self.shift).to_array())
+        self.values(|copies| copies.positions).map(|position| self.shift.map_or(position, |shift| (Vec3::from(position) + shift).to_array()))
     }
 
     /// The least and the greatest corner of its positions. It always has some.
