@@ -185,7 +185,8 @@ impl<'a> Surface<'a> {
     }
 
     pub fn positions(&self) -> impl Iterator<Item = [f32; 3]> {
-        self.values(|copies| copies.positions).map(|position| self.shift.map_or(position, |shift| (Vec3::from(position) + shift).to_array()))
+        self.values(|copies| copies.positions)
+            .map(|position| self.shift.map_or(position, |shift| (Vec3::from(position) + shift).to_array()))
     }
 
     /// The least and the greatest corner of its positions. It always has some.

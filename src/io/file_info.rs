@@ -96,19 +96,21 @@ impl FileInfo {
     /// Reads a mesh or path file. `keys` say how paths are read, as a spline's `up`, `columns` and `origin` do.
     /// It fails where a scene that named the file would.
     pub fn read(path: impl AsRef<Path>, keys: &SplineKeys, options: ReadOptions) -> Result<Self> {
-        let (path, mut loader, mut info) = (path.as_ref(), Loader::new(options), Self::default());
-        let extension = extension_of(path);
-        if !meshes::EXTENSIONS.contains(&extension.as_str()) {
-            info.add_paths(path, keys, &mut loader)?;
-        } else {
-            let kit = meshes::read(path, &mut loader)?;
+        let (path, mut info) = (path.as_ref(), Self::default());
+        let (extension, mut loader) = (extension_of(path), Loader::new(options));
+        let is_mesh = meshes::EXTENSIONS.contains(&extension.as_str());
+        match is_mesh.then(|| meshes::read(path, &mut loader)).transpose()? {
             // An OBJ file may hold faces, lines or both.
-            let has_paths = extension == "obj" && info.add_paths(path, keys, &mut loader).is_ok();
-            if !has_paths || !kit.primitives.is_empty() {
+            Some(kit) if extension != "obj" || !kit.primitives.is_empty() => {
                 meshes::choose(&kit, &[], path, &mut loader)?;
                 info.objects = objects(&kit);
-            } else {
-                loader.notes.retain(|note| !note.ends_with(super::obj::LINES_NOTE));
+                if kit.has_lines || *keys != SplineKeys::default() {
+                    info.add_paths(path, keys, &mut loader)?;
+                }
+            }
+            _ => {
+                loader = Loader::new(options);
+                info.add_paths(path, keys, &mut loader)?;
             }
         }
         Ok(Self { notes: Vec::from_iter(loader.notes), ..info })

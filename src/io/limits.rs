@@ -20,6 +20,11 @@ pub(super) const MESH_VERTICES: Limit =
     Limit { item: "the number of source vertices", most: 50_000_000, remedy: "split the mesh" };
 pub(super) const MESH_TRIANGLES: Limit =
     Limit { item: "the number of source triangles", most: 100_000_000, remedy: "split the mesh" };
+pub(super) const DEFORMATIONS: Limit = Limit {
+    item: "the number of vertices times their morph targets and sets of joints",
+    most: 100_000_000,
+    remedy: "apply the pose before exporting",
+};
 pub(super) const NODES: Limit =
     Limit { item: "the number of nodes", most: 5_000_000, remedy: "thin the points out, or split the path" };
 #[cfg(any(feature = "maps", feature = "svg", feature = "dxf"))]
@@ -29,7 +34,6 @@ pub(super) const ELEMENTS: Limit = Limit {
     remedy: "export only the paths, or split the file",
 };
 /// It bounds recursion, and ends a walk through something that holds itself.
-#[cfg(any(feature = "maps", feature = "svg", feature = "dxf", feature = "unity"))]
 pub(super) const MAX_DEPTH: usize = 256;
 pub(super) const BENDS: Limit =
     Limit { item: "the number of bends", most: 1_000_000, remedy: "choose one path, or split the scene" };

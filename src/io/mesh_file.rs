@@ -26,7 +26,7 @@ impl MeshFile {
     pub fn read_objects(path: impl AsRef<Path>, names: &[&str], options: ReadOptions) -> Result<Self> {
         let (path, mut loader) = (path.as_ref(), Loader::new(options));
         let names = Vec::from_iter(names.iter().map(|&name| name.into()));
-        let model = meshes::choose(&meshes::read(path, &mut loader)?, &names, path, &mut loader)?;
+        let (model, _) = meshes::choose(&meshes::read(path, &mut loader)?, &names, path, &mut loader)?;
         Ok(Self { model, inputs: Vec::from_iter(loader.inputs), notes: Vec::from_iter(loader.notes) })
     }
 

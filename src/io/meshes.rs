@@ -29,8 +29,13 @@ pub(super) fn read(path: &Path, loader: &mut Loader) -> Result<Kit> {
     Ok(kit)
 }
 
-/// The objects of some names in the file at `path`, or else all that it shows: at least one triangle.
-pub(super) fn choose(kit: &Kit, names: &[String], path: &Path, loader: &mut Loader) -> Result<Model> {
+/// [`Kit::model`] of the file at `path`, which must have triangles.
+pub(super) fn choose(
+    kit: &Kit,
+    names: &[String],
+    path: &Path,
+    loader: &mut Loader,
+) -> Result<(Model, Vec<usize>)> {
     if kit.primitives.is_empty() {
         return Err(Error::invalid("it has no triangles to bend; export a mesh with faces").in_file(path));
     }

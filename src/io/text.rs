@@ -104,3 +104,20 @@ pub(super) fn listed(names: impl IntoIterator<Item = impl AsRef<str>>) -> String
         more => format!("{shown} and {more} more"),
     }
 }
+
+/// The start of some text, on one line, for a message.
+pub(super) fn excerpt(text: &str) -> String {
+    const QUOTED: usize = 40;
+    let mut chars = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
+    let shown: String = chars.by_ref().take(QUOTED).collect();
+    if chars.next().is_some() { shown + "…" } else { shown }
+}
+
+/// Likewise, from a little before a place. Its line and its column of bytes count from 1.
+pub(super) fn near(text: &str, line: usize, column: usize) -> String {
+    const LEAD: usize = 16;
+    let line = text.lines().nth(line.saturating_sub(1)).unwrap_or_default();
+    excerpt(
+        (column.saturating_sub(LEAD)..).take(LEAD).find_map(|start| line.get(start..)).unwrap_or_default(),
+    )
+}

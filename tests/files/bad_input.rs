@@ -52,7 +52,7 @@ fn a_wrong_value_is_quoted_with_what_is_allowed() {
             json!({ "place": { "evry": 2 } }),
             r#"did you mean "every"? The keys here are every, at"#,
         ),
-        ("/bends/0", json!({ "uv": 4 }), r#"with keys among "axis", "every""#),
+        ("/bends/0", json!({ "uv": 4 }), r#"use an object {"axis": …, "every": …"#),
         ("/bends/0", json!({ "lods": [1, null] }), "bends[0].lods[1]: null is not allowed"),
     ] {
         let error =

@@ -127,3 +127,19 @@ fn a_fault_gives_its_line_and_blocks_cannot_multiply_without_limit() {
     Paths::assert_refused("a.dxf", insert("INSERT 2=a", ""), &["holds itself"]);
     Paths::assert_refused("a.dxf", insert("LINE 11=1", "70=30000 71=30000"), &["over the limit"]);
 }
+
+#[test]
+fn curves_that_are_merely_close_or_alike_stay_apart() {
+    assert_near(&read("LINE 11=8000|LINE 20=0.15 11=8000 21=0.15").lengths(), &[8000.0; 2], 1e-3);
+    let wave = |side: i32| format!("LWPOLYLINE 10=0 20=0 10=3 20={side} 10=6 20={} 10=9 20=0", -side);
+    assert_near(&read(&format!("{}|{}", wave(4), wave(-4))).lengths(), &[20.0 + 2.0 * 73_f64.sqrt()], 1e-4);
+    assert_near(&read("LINE 8=Kerb 11=1|LINE 8=KERB 10=1 11=2").lengths(), &[2.0], 1e-6);
+}
+
+#[test]
+fn a_rounded_whole_turn_is_whole_and_a_sliver_is_not() {
+    assert_near(&read("ELLIPSE 11=1 40=1 41=0 42=6.2832").lengths(), &[TAU], 1e-4);
+    assert_near(&read("ARC 40=5000 50=90 51=90.00005").lengths(), &[5000.0 * 0.00005_f64.to_radians()], 1e-8);
+    Paths::of("a.dxf", section("ENTITIES", "LINE 11=1") + &section("OBJECTS", "SPATIAL_FILTER"))
+        .assert_notes(&["clipped"]);
+}

@@ -102,3 +102,13 @@ fn the_note_on_splinemeshs_axis_gives_unitys_result() {
         bounds(folder.glb("out.glb").primitives().remove(0).positions).map(|corner| corner.to_array());
     assert_near(corners.as_flattened(), &[-1.0, 0.0, 2.0, 0.0, 1.0, 2.0], 1e-5);
 }
+
+#[test]
+fn a_spline_on_an_inactive_object_is_hidden() {
+    let paths = Paths::of(
+        "a.unity",
+        sample_text("cable.unity").replace("m_Name: Cable", "m_Name: Cable\n  m_IsActive: 0"),
+    );
+    assert_eq!(paths.splines.len(), 1);
+    paths.assert_notes(&["hidden: \"Cable\""]);
+}

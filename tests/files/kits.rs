@@ -142,3 +142,32 @@ fn a_part_that_lies_aside_in_its_kit_earns_a_note() {
         .says(&["8.000 from", "translate"]);
     assert!(!folder.straighten("a.gltf", "--object a").succeeds().stderr.contains("warning"));
 }
+
+#[test]
+fn a_fault_outside_the_default_scene_is_only_a_note() {
+    let mut gltf = kit(json!([{}, {}]), &[0]);
+    gltf.0["nodes"][1]["mesh"] = json!(7);
+    gltf.bend(&Folder::new()).succeeds().says(&["outside the default scene", "no mesh 7"]);
+}
+
+#[test]
+fn the_meshes_of_one_kit_share_its_materials() {
+    let folder = Folder::new();
+    let part = |name: &str, material: &str| format!("o {name}\nusemtl {material}\nf 1 2 3\n");
+    folder.write(
+        "kit.obj",
+        format!("v 0 0 0\nv 1 0 0\nv 0 1 0\n{}{}{}", part("a", "red"), part("b", "blue"), part("c", "blue")),
+    );
+    let mut scene = scene_of("kit.obj");
+    scene["meshes"] = ["a", "b", "c"]
+        .into_iter()
+        .map(|name| (name, json!({ "file": "kit.obj", "object": name })))
+        .collect();
+    scene["bends"] = ["c", "a", "b"].map(|name| json!({ "mesh": name, "spline": "road" })).into();
+    let json = folder.bake(&scene).json;
+    let materials = [0, 1, 2].map(|mesh| &json["meshes"][mesh]["primitives"][0]["material"]);
+    assert_eq!(
+        (materials, &json["materials"][0]["name"]),
+        ([&json!(0), &json!(1), &json!(0)], &json!("blue"))
+    );
+}

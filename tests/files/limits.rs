@@ -86,6 +86,17 @@ fn nodes() {
 }
 
 #[test]
+fn morph_targets() {
+    const VERTICES: u64 = 100_000;
+    let [limit] = documented("vertices times their");
+    let (mut gltf, targets) = (Gltf::square(), (limit / VERTICES + 1) as usize);
+    gltf.0["accessors"][0] = json!({ "componentType": 5126, "type": "VEC3", "count": VERTICES });
+    gltf.primitive()["targets"] = vec![json!({ "POSITION": 0 }); targets].into();
+    gltf.0["meshes"][0]["weights"] = vec![1; targets].into();
+    assert_over(copies_of(&gltf, 1), "morph targets", limit);
+}
+
+#[test]
 fn elements() {
     let [limit] = documented("elements in one");
     let too_many = |text: &str| text.repeat(limit as usize + 1);

@@ -144,3 +144,14 @@ fn a_fault_names_its_place_and_its_remedy() {
     );
     Paths::assert_refused("a.kmz", "PK", &["unpack"]);
 }
+
+#[test]
+fn garmins_road_points_and_googles_offset_count() {
+    let road = "<extensions><x:RoutePointExtension><x:rpt lat='0' lon='0.001'/></x:RoutePointExtension></extensions>";
+    let route = format!(
+        "<gpx><rte><rtept lat='0' lon='0'>{road}</rtept><rtept lat='0.001' lon='0.001'/></rte></gpx>"
+    );
+    assert_near(&Paths::of("a.gpx", route).lengths(), &[EAST + NORTH], 1e-3);
+    let lifted = "<kml><LineString><gx:altitudeOffset>100</gx:altitudeOffset><coordinates>0,0,5 1,0,5</coordinates></LineString></kml>";
+    assert_eq!(Paths::of("a.kml", lifted).positions(0)[0][1], 105.0);
+}

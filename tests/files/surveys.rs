@@ -19,7 +19,7 @@ fn with_columns(text: &str, columns: Value) -> Paths {
 #[test]
 fn a_point_is_never_dropped_in_silence() {
     for (name, nodes) in
-        [("hash-names.csv", 4), ("total-station.csv", 3), ("tuples.txt", 3), ("pandas-header.csv", 3)]
+        [("hash-names.csv", 4), ("total-station.csv", 3), ("tuples.txt", 3), ("pandas-header.csv", 4)]
     {
         assert_eq!(read(name, json!({})).positions(0).len(), nodes, "{name}");
     }
@@ -33,9 +33,6 @@ fn a_point_is_never_dropped_in_silence() {
     let commented = Paths::of("a.csv", "id,x,y\n1,0,0\n#2,5,5\n3,9,0\n");
     commented.assert_notes(&["line 3 holds a point"]);
     assert_eq!(commented.positions(0).len(), 2);
-    let kept = Paths::of("a.csv", "0,1,2\n3,4,5\n6,7,9\n");
-    kept.assert_notes(&["may be a header"]);
-    assert_eq!(kept.positions(0).len(), 3);
 }
 
 #[test]
@@ -184,4 +181,53 @@ fn a_distant_node_has_a_translation_that_f32_holds() {
         .run("bend box --along a.csv --place 10 --instances -o out.glb")
         .succeeds()
         .says(&["importers will move", "instances"]);
+}
+
+#[test]
+fn remarks_and_brackets_change_no_point() {
+    for text in [
+        "x,y,z\n# east, up, north\n0,0,0\n10,1,5\n",
+        "x,y,z\n# Origin,lat,lon\n0,0,0\n10,1,5\n",
+        "0,0,0\n# lat, lon\n10,1,5\n",
+        "x,y,z,gps_x,gps_y\n0,0,0,7,7\n10,1,5,7,7\n",
+        "x,y,z,up_x,up_y,up_z\n0,0,0,0,1,0\n10,1,5,nan,nan,nan\n",
+        "1) 0 0 0\n2) 10 1 5\n",
+        "0 0 0 start (pole 1)\n10 1 5 end (pole 2)\n",
+        "0m,0,0,0\n20m,10,1,5\n",
+        "0, 0, 0;\n10, 1, 5;\n",
+        "<Vector (0, 0, 0)>\n<Vector (10, 1, 5)>\n",
+        "Point No  Northing (m)  Easting (m)  Level\n1  0  0  0\n2  -5  10  1\n",
+    ] {
+        assert_eq!(Paths::of("a.csv", text).positions(0), [[0.0; 3], [10.0, 1.0, 5.0]], "{text}");
+    }
+    assert_eq!(
+        with_columns("E,N,Z\n0,0,0\n10,-5,1\n", json!({ "x": "E", "y": "N" })).positions(0)[1],
+        [10.0, 1.0, 5.0]
+    );
+}
+
+#[test]
+fn a_row_that_has_lost_a_cell_is_refused() {
+    Paths::assert_refused(
+        "a.txt",
+        "Code E N Z Sigma\nCL 0 0 1 0.1\n5 0 1 0.1\n",
+        &["a.txt:3", "fewer cells"],
+    );
+    Paths::assert_refused("a.csv", "x,y,note\n0,0,a\n1,0,\"\n2,0,\"\n3,0,b\n", &["a.csv:3", "quote"]);
+    Paths::assert_refused("a.csv", "lat,lon\n33.9S,70.6W\n33.8S,70.6W\n", &["a.csv:2", "\"70.6W\""]);
+    let widths = Paths::read("a.csv", "x,y,l\n0,0,2\n5,0,\n", json!({ "columns": { "left": "l" } }));
+    assert!(widths.is_err_and(|error| error.to_string().contains("left is empty")));
+    assert_eq!(Paths::of("a.txt", "E N Z Code\n0 0 1 tree\n5 0 1\n").positions(0).len(), 2);
+}
+
+#[test]
+fn a_loggers_hemispheres_units_and_standstills_count() {
+    let log = "Latitude,N/S,Longitude,E/W,AltitudeFeet\n0,S,0,W,100\n0,S,0,W,103\n0.001,S,0.001,W,100\n";
+    let paths = with_columns(log, json!({ "height": 5 }));
+    assert_near(paths.positions(0).as_flattened(), &[0.0, 30.48, 0.0, -111.319, 30.48, 110.574], 1e-3);
+    for (header, value) in [("roll (%)", 100), ("roll_gon", 50)] {
+        let roll =
+            Paths::of("a.csv", format!("x,y,{header}\n0,0,{value}\n1,0,0\n")).splines[0].nodes()[0].roll;
+        assert_near(&[roll.to_degrees()], &[45.0], 1e-9);
+    }
 }

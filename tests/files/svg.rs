@@ -109,7 +109,14 @@ fn only_what_a_viewer_draws_is_a_path() {
     ] {
         assert_near(&read(&body).lengths(), lengths, 1e-9);
     }
-    read(&format!("<style>line:not(.a) {{display:none}}</style>{lines}")).assert_notes(&["style rule"]);
+    for rule in
+        ["line:not(.a) {display:none}", ".z, line:not(.a) {display:none}", ".a {transform:translateZ(0)}"]
+    {
+        read(&format!("<style>{rule}</style>{lines}")).assert_notes(&["style rule"]);
+    }
+    let commented =
+        read(&format!("<style>/* g {{fill:red}} g {{display:none}} */ .a {{DISPLAY : NONE}}</style>{lines}"));
+    assert_near(&commented.lengths(), &[1.0, 3.0], 1e-9);
 }
 
 #[test]

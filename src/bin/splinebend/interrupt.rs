@@ -7,7 +7,12 @@ use splinebend::io::abandon_outputs;
 pub fn tidy_on_interrupt() -> std::io::Result<()> {
     use signal_hook::consts::{SIGINT, SIGTERM};
 
-    let mut signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM])?;
+    // A signal that the caller ignores stays ignored. Only Linux tells which those are without `unsafe`.
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored =
+        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    let heeded = [SIGINT, SIGTERM].into_iter().filter(|signal| ignored.unwrap_or(0) >> (signal - 1) & 1 == 0);
+    let mut signals = signal_hook::iterator::Signals::new(heeded)?;
     let watch = move || {
         for signal in signals.forever() {
             abandon_outputs(|| drop(signal_hook::low_level::emulate_default_handler(signal)));

@@ -14,19 +14,9 @@ static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     serde_json::from_str(include_str!("../../../schema/scene.schema.json")).unwrap_or_default()
 });
 
-/// A message quotes at most this many characters.
-const QUOTED: usize = 40;
-
 /// Fails with the first fault in a text that is valid JSON.
 pub(super) fn check(text: &str, scene: &RawValue) -> Result<()> {
     Place { text, json: scene.get(), item: String::new() }.check(&SCHEMA)
-}
-
-/// The start of some text, on one line.
-pub(super) fn excerpt(text: &str) -> String {
-    let mut chars = text.split_whitespace().flat_map(|word| [" ", word]).skip(1).flat_map(str::chars);
-    let shown: String = chars.by_ref().take(QUOTED).collect();
-    if chars.next().is_some() { shown + "…" } else { shown }
 }
 
 /// One value of the scene.
@@ -82,7 +72,7 @@ impl<'a> Place<'a> {
             None => format!("use {allowed}"),
         };
         let problem = if value.is_some() { "is not allowed here" } else { "is out of range" };
-        Err(self.fault(ErrorKind::Malformed, format!("{} {problem}; {remedy}", excerpt(self.json))))
+        Err(self.fault(ErrorKind::Malformed, format!("{} {problem}; {remedy}", text::excerpt(self.json))))
     }
 
     /// `forms` are the kinds of object that it may be. Where there are several, its first key tells which.
@@ -93,7 +83,7 @@ impl<'a> Place<'a> {
         let chosen = forms.iter().find(has_first_key);
         let (form, mut seen) = (chosen.unwrap_or(&forms[0]), HashSet::new());
         for (key, json) in &entries {
-            let (at_key, short) = (self.inner(json, ""), excerpt(key));
+            let (at_key, short) = (self.inner(json, ""), text::excerpt(key));
             if !seen.insert(key.as_str()) {
                 return Err(at_key
                     .fault(ErrorKind::Malformed, format!("{short:?} is given twice; rename or remove one")));
@@ -166,15 +156,18 @@ fn describe(schema: &Value) -> Option<String> {
         "boolean" => "true or false".into(),
         "number" => "a number".into(),
         "integer" if most(schema) < u64::MAX => format!("a whole number from 0 to {}", most(schema)),
-        "integer" => "a whole number".into(),
+        "integer" => "a whole number of 0 or more".into(),
         "array" => {
             let count = schema["maxItems"].as_u64().map(|count| format!("{count} ")).unwrap_or_default();
             let items = if has_type(&schema["items"], "number") { "numbers" } else { "items" };
             format!("a list of {count}{items} in [ ]")
         }
         "object" => match schema["properties"].as_object() {
-            Some(keys) => format!("an object in {{ }} with keys among {}", text::listed(keys.keys())),
-            None => "an object in { } of items by name".into(),
+            Some(keys) => format!(
+                "an object {{{}}}",
+                Vec::from_iter(keys.keys().map(|key| format!("{key:?}: …"))).join(", ")
+            ),
+            None => "an object of items by name".into(),
         },
         _ => return None,
     })

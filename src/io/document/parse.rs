@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::root::check_version;
 use super::{Document, explain};
 use crate::io::limits::NODES;
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, text};
 
 impl Document {
     /// Reads the text of a scene file, and none of the files that it names. It checks the version and each key's
@@ -34,23 +34,19 @@ impl Document {
 
 /// Says why a text could not be read. Reading stopped within `item`: a path such as `bends[2].fill`, or `.`.
 fn diagnose(text: &str, stop: &serde_json::Error, item: &str) -> Error {
-    /// How many bytes before the place of a fault are quoted.
-    const LEAD: usize = 16;
     let broken = match serde_json::from_str::<&RawValue>(text).map(|scene| explain::check(text, scene)) {
         Ok(Err(fault)) => return fault,
         Ok(Ok(())) => None,
         Err(broken) => Some(broken),
     };
     let error = broken.as_ref().unwrap_or(stop);
-    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
-    let near = (error.column().saturating_sub(LEAD)..).take(LEAD).find_map(|start| line.get(start..));
     let explained = Error::malformed(match error.is_eof() {
         true => "the JSON ends early; close its brackets, or copy the file again".into(),
         false => format!(
             "the JSON cannot be read at column {}, near `{}`; write plain JSON, which has double quotes, commas between \
              items, and no comments, NaN or trailing commas",
             error.column(),
-            explain::excerpt(near.unwrap_or_default())
+            text::near(text, error.line(), error.column())
         ),
     });
     let item = item.trim_end_matches(['.', '?']);

@@ -12,10 +12,11 @@ use materials::{Textures, read_material};
 use super::kit::{Kit, Omission};
 use super::limits::FILE_BYTES;
 use super::loader::Loader;
-use super::{Error, Result};
+use super::{Error, Result, text};
 
 pub(super) fn read(bytes: &[u8], path: &Path, loader: &mut Loader) -> Result<Kit> {
-    let scene = load(bytes)?;
+    let is_binary = bytes.starts_with(b"Kaydara FBX Binary");
+    let scene = if is_binary { load(bytes) } else { load(text::decode(bytes).as_bytes()) }?;
     if scene.skin_deformers.len() + scene.blend_deformers.len() > 0 {
         loader.note(path, "skins and morph targets are applied as they stand, and then left out");
     }

@@ -235,14 +235,20 @@ impl Root {
     }
 }
 
-/// glTF lets an integer be written as `3.0` or `3e0`. A material's other numbers are left as they came.
-fn make_whole(json: &mut Value, keeps_numbers: bool) {
+/// glTF lets an integer be written as `3.0` or `3e0`. Materials are written out again, so in those only indices change.
+fn make_whole(json: &mut Value, is_in_material: bool) {
     match json {
-        Value::Number(_) if !keeps_numbers => *json = as_whole(json).map_or(json.take(), Value::from),
-        Value::Array(items) => items.iter_mut().for_each(|item| make_whole(item, keeps_numbers)),
-        Value::Object(fields) => fields.iter_mut().for_each(|(key, value)| {
-            make_whole(value, key == "materials" || (keeps_numbers && key != "index" && key != "texCoord"));
-        }),
+        Value::Number(_) if !is_in_material => *json = as_whole(json).map_or(json.take(), Value::from),
+        Value::Array(items) => items.iter_mut().for_each(|item| make_whole(item, is_in_material)),
+        Value::Object(fields) => {
+            for (key, value) in fields {
+                match key.as_str() {
+                    "materials" => make_whole(value, true),
+                    "index" | "texCoord" => make_whole(value, false),
+                    _ => make_whole(value, is_in_material),
+                }
+            }
+        }
         _ => {}
     }
 }

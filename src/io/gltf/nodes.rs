@@ -19,6 +19,7 @@ pub(super) struct Placed<'a> {
     pub parent: Option<usize>,
     pub transform: DAffine3,
     pub omission: Option<Omission>,
+    pub is_in_scene: bool,
 }
 
 /// The nodes of the default scene, depth first, and then the others.
@@ -34,15 +35,12 @@ pub(super) fn place_all(root: &Root) -> Result<Vec<Placed<'_>>> {
     for (tops, is_in_scene) in [(shown, true), (&orphans, false)] {
         let mut pending = Vec::from_iter(tops.iter().rev().map(|&top| (top, None::<usize>)));
         while let Some((index, parent)) = pending.pop() {
+            if !is_in_scene && is_seen.get(index) != Some(&false) {
+                continue;
+            }
             let node = item(&root.nodes, index, "node")?;
-            match (std::mem::replace(&mut is_seen[index], true), is_in_scene) {
-                (true, true) => {
-                    return Err(Error::corrupt(format!(
-                        "node {index} has two parents, or is its own ancestor"
-                    )));
-                }
-                (true, false) => continue,
-                (false, _) => {}
+            if std::mem::replace(&mut is_seen[index], true) {
+                return Err(Error::corrupt(format!("node {index} has two parents, or is its own ancestor")));
             }
             let omission = if coarser.contains(&index) {
                 Some(Omission::CoarserLod)
@@ -54,7 +52,7 @@ pub(super) fn place_all(root: &Root) -> Result<Vec<Placed<'_>>> {
             let transform =
                 parent.map_or(DAffine3::IDENTITY, |parent| placed[parent].transform) * local_transform(node);
             pending.extend(node.children.iter().rev().map(|&child| (child, Some(placed.len()))));
-            placed.push(Placed { node, index, parent, transform, omission });
+            placed.push(Placed { node, index, parent, transform, omission, is_in_scene });
         }
     }
     Ok(placed)

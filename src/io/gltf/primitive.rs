@@ -55,6 +55,10 @@ impl<'a> Attributes<'a> {
         Ok((Self { document, primitive, decoded, count, vertices }, indices))
     }
 
+    pub fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
     /// The mesh, with its morph targets added at these weights.
     pub fn mesh(&self, indices: Vec<u32>, weights: &[f32]) -> Result<MeshData> {
         let mut data = MeshData::new(self.morphed("POSITION", &[3], weights)?, indices);

@@ -11,6 +11,7 @@ use super::normals::shade_flat;
 use super::primitive::{Attributes, TRIANGLES};
 use super::skin::Skins;
 use crate::io::kit::Kit;
+use crate::io::limits::{DEFORMATIONS, INSTANCES};
 use crate::io::loader::Loader;
 use crate::io::{Error, Result, text};
 
@@ -43,7 +44,7 @@ pub(in crate::io) fn read(bytes: &[u8], path: &Path, loader: &mut Loader) -> Res
 
     let placed = place_all(&root)?;
     let skins = Skins::new(&document, &placed);
-    let mut reader = Reader { document: &document, skins, kit, path, loader };
+    let mut reader = Reader { document: &document, skins, kit, instances: 0, deformations: 0, path, loader };
     let extensions =
         DROPPED_EXTENSIONS.map(|(name, what)| (root.extensions_used.iter().any(|used| used == name), what));
     let others = [(!root.animations.is_empty(), "animations"), (!root.cameras.is_empty(), "cameras")];
@@ -52,7 +53,14 @@ pub(in crate::io) fn read(bytes: &[u8], path: &Path, loader: &mut Loader) -> Res
         .chain(&others)
         .filter(|(is_there, _)| *is_there)
         .for_each(|(_, what)| reader.leave_out(what));
-    placed.iter().try_for_each(|placed| reader.add_node(placed))?;
+    for placed in &placed {
+        match reader.add_node(placed) {
+            Err(error) if !placed.is_in_scene => {
+                reader.loader.note(path, format!("outside the default scene, {error}"))
+            }
+            added => added?,
+        }
+    }
     Ok(reader.kit)
 }
 
@@ -73,6 +81,9 @@ struct Reader<'a> {
     document: &'a Document<'a>,
     skins: Skins<'a>,
     kit: Kit,
+    // Totals so far, for the limits.
+    instances: usize,
+    deformations: usize,
     path: &'a Path,
     loader: &'a mut Loader,
 }
@@ -84,15 +95,12 @@ impl Reader<'_> {
 
     fn add_node(&mut self, placed: &Placed) -> Result<()> {
         let node = placed.node;
-        let mesh = node.mesh.map(|mesh| item(&self.document.root.meshes, mesh, "mesh")).transpose()?;
-        let name = node.name.as_deref().or(mesh.and_then(|mesh| mesh.name.as_deref()));
+        let meshes = &self.document.root.meshes;
+        let name = node.name.as_deref().or_else(|| meshes.get(node.mesh?)?.name.as_deref());
         let object = self.kit.add_object(name, placed.parent, placed.omission);
-        match mesh.zip(node.mesh) {
-            Some((mesh, index)) => {
-                self.add_mesh(mesh, placed, object).map_err(|error| error.in_item(format!("mesh {index}")))
-            }
-            None => Ok(()),
-        }
+        let Some(index) = node.mesh else { return Ok(()) };
+        self.add_mesh(item(meshes, index, "mesh")?, placed, object)
+            .map_err(|error| error.in_item(format!("mesh {index}")))
     }
 
     fn add_mesh(&mut self, mesh: &json::Mesh, placed: &Placed, object: usize) -> Result<()> {
@@ -100,6 +108,8 @@ impl Reader<'_> {
             self.loader.note(self.path, "skins are applied as their joints stand, and then left out");
         }
         let copies = copies(self.document, placed)?;
+        self.instances += copies.len().saturating_sub(1);
+        INSTANCES.check(self.instances)?;
         let mut users = HashMap::<_, usize>::new();
         for primitive in &mesh.primitives {
             *users.entry(primitive.attributes.get("POSITION")).or_default() += 1;
@@ -114,6 +124,11 @@ impl Reader<'_> {
             let weights = placed.node.weights.as_ref().unwrap_or(&mesh.weights);
             let (attributes, indices) =
                 Attributes::open(self.document, primitive, users[&positions] > 1, &self.kit)?;
+            let targets =
+                weights.iter().take(primitive.targets.len()).filter(|&&weight| weight != 0.0).count();
+            let joint_sets = primitive.attributes.keys().filter(|name| name.starts_with("JOINTS_")).count();
+            self.deformations += attributes.vertex_count() * (targets + joint_sets);
+            DEFORMATIONS.check(self.deformations)?;
             let mut data = attributes.mesh(indices, weights)?;
             let is_posed =
                 placed.node.skin.map_or(Ok(false), |skin| self.skins.pose(skin, &attributes, &mut data))?;

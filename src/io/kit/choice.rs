@@ -31,28 +31,26 @@ impl Kit {
 
     /// Likewise, when some are chosen by their names, or else their numbers from 1.
     pub(super) fn verdicts_on(&self, choices: &[String], note: &mut Note) -> Result<Vec<Verdict>> {
-        let (extents, shown, mut by_name) =
-            (self.extents(), self.as_shown(), IndexMap::<&str, Vec<usize>>::new());
-        for (index, object) in self.objects.iter().enumerate().filter(|&(index, _)| extents[index].is_some())
-        {
-            object.name.iter().for_each(|name| by_name.entry(name).or_default().push(index));
-        }
+        let shown = self.as_shown();
+        let filled = || self.objects.iter().enumerate().filter(|(_, object)| object.has_triangles);
         let mut chosen = HashSet::new();
-        for choice in IndexSet::<_>::from_iter(choices) {
-            let numbered = choice.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
-            match (
-                by_name.get(choice.as_str()),
-                numbered.filter(|&index| matches!(extents.get(index), Some(Some(_)))),
-            ) {
-                (Some(named), _) => {
-                    // Of those that share a name, the shown ones are meant.
-                    let is_shown = |index: &&usize| shown[**index] == Verdict::Taken;
-                    let has_shown = named.iter().any(|index| is_shown(&index));
-                    chosen.extend(named.iter().filter(|index| !has_shown || is_shown(index)));
-                }
-                (None, Some(index)) => drop(chosen.insert(index)),
-                (None, None) => return Err(no_such_object(choice, &Vec::from_iter(by_name.into_keys()))),
+        for choice in choices {
+            let mut meant = Vec::from_iter(
+                filled().filter(|(_, object)| object.name.as_ref() == Some(choice)).map(|(index, _)| index),
+            );
+            // Of those that share a name, the shown ones are meant.
+            if meant.iter().any(|&index| shown[index] == Verdict::Taken) {
+                meant.retain(|&index| shown[index] == Verdict::Taken);
             }
+            if meant.is_empty() {
+                let number = choice.parse::<usize>().ok();
+                let known = || IndexSet::from_iter(filled().filter_map(|(_, object)| object.name.as_deref()));
+                let (index, _) = filled()
+                    .find(|(index, _)| Some(index + 1) == number)
+                    .ok_or_else(|| no_such_object(choice, &known()))?;
+                meant.push(index);
+            }
+            chosen.extend(meant);
         }
         let verdicts = self.inherit(&chosen, Verdict::NotChosen);
         if self.takes_nothing(&verdicts) {
@@ -102,7 +100,7 @@ impl Kit {
     }
 }
 
-fn no_such_object(choice: &str, known: &[&str]) -> Error {
+fn no_such_object(choice: &str, known: &IndexSet<&str>) -> Error {
     let remedy = match text::nearest(choice, known.iter().copied()) {
         _ if known.is_empty() => {
             "its objects have no names, so use a number that `splinebend info` lists".into()

@@ -5,6 +5,7 @@ mod omission;
 
 pub(super) use choice::Verdict;
 use glam::Vec3;
+use indexmap::IndexSet;
 pub(super) use omission::Omission;
 
 use super::limits::{MESH_TRIANGLES, MESH_VERTICES};
@@ -21,6 +22,8 @@ pub(super) struct Kit {
     pub primitives: Vec<KitPrimitive>,
     pub materials: Vec<Material>,
     pub copyright: Option<String>,
+    /// Whether the file can be read as paths too.
+    pub has_lines: bool,
     // Totals so far, for the limits.
     vertices: usize,
     triangles: usize,
@@ -32,6 +35,8 @@ pub(super) struct KitObject {
     pub parent: Option<usize>,
     /// Why it is left out, with all that is under it, unless it is chosen by name.
     pub omission: Option<Omission>,
+    /// Whether it, or anything under it, has triangles.
+    pub has_triangles: bool,
 }
 
 /// Triangles of one object and one material, in the file's world space.
@@ -50,7 +55,7 @@ impl Kit {
         omission: Option<Omission>,
     ) -> usize {
         let name = name.filter(|name| !name.is_empty()).map(text::name);
-        self.objects.push(KitObject { name, parent, omission });
+        self.objects.push(KitObject { name, parent, omission, has_triangles: false });
         self.objects.len() - 1
     }
 
@@ -63,6 +68,12 @@ impl Kit {
     pub fn add_primitive(&mut self, object: usize, material: Option<usize>, data: MeshData) -> Result<()> {
         if !data.indices.is_empty() {
             self.check_room(data.positions.len(), data.indices.len() / 3)?;
+            let mut holder = Some(object);
+            while let Some(object) =
+                holder.map(|index| &mut self.objects[index]).filter(|object| !object.has_triangles)
+            {
+                (object.has_triangles, holder) = (true, object.parent);
+            }
             self.vertices += data.positions.len();
             self.triangles += data.indices.len() / 3;
             self.primitives.push(KitPrimitive { object, material, data: data.validated()? });
@@ -71,25 +82,35 @@ impl Kit {
     }
 
     /// One mesh of the objects of these names or numbers, or of all that the file shows if there are none.
-    pub fn model(&self, names: &[String], note: &mut Note) -> Result<Model> {
+    /// It comes with the index here of each of its materials.
+    pub fn model(&self, names: &[String], note: &mut Note) -> Result<(Model, Vec<usize>)> {
         let verdicts = if names.is_empty() { self.verdicts(note) } else { self.verdicts_on(names, note)? };
-        let mut model = Model { materials: self.materials.clone(), ..Model::default() };
+        let taken = Vec::from_iter(
+            self.primitives.iter().filter(|primitive| verdicts[primitive.object] == Verdict::Taken),
+        );
+        let used: IndexSet<usize> = match names {
+            [] => (0..self.materials.len()).collect(),
+            _ => taken.iter().filter_map(|primitive| primitive.material).collect(),
+        };
+        let mut model = Model {
+            materials: used.iter().map(|&index| self.materials[index].clone()).collect(),
+            ..Model::default()
+        };
         model.labels.copyright.clone_from(&self.copyright);
         let uv_sets =
-            Vec::from_iter(self.materials.iter().map(|material| material.uv_sets().min(MAX_UV_SETS)));
-        for primitive in
-            self.primitives.iter().filter(|primitive| verdicts[primitive.object] == Verdict::Taken)
-        {
-            let mut data = primitive.data.clone();
+            Vec::from_iter(model.materials.iter().map(|material| material.uv_sets().min(MAX_UV_SETS)));
+        for primitive in taken {
+            let (mut data, material) =
+                (primitive.data.clone(), primitive.material.and_then(|index| used.get_index_of(&index)));
             // glTF forbids a texture without coordinates.
-            let needed = primitive.material.map_or(0, |material| uv_sets[material]);
+            let needed = material.map_or(0, |material| uv_sets[material]);
             if needed > data.uv_sets.len() {
                 note("some textured faces have no UVs, so they take one colour of their texture".into());
                 data.uv_sets.resize(needed, vec![[0.0; 2]; data.positions.len()]);
             }
-            model.push(self.objects[primitive.object].name.clone(), primitive.material, data)?;
+            model.push(self.objects[primitive.object].name.clone(), material, data)?;
         }
-        Ok(model)
+        Ok((model, Vec::from_iter(used)))
     }
 
     /// Of each object with all that is under it. `None` for one that has no triangles.

@@ -16,11 +16,9 @@ use crate::io::loader::Loader;
 use crate::io::{Result, text};
 use crate::mesh::compact;
 
-pub(in crate::io) const LINES_NOTE: &str = "lines cannot be bent, and are left out";
-
 pub(in crate::io) fn read_mesh(bytes: &[u8], path: &Path, loader: &mut Loader) -> Result<Kit> {
     let mut obj = Obj::parse(&text::decode(bytes))?;
-    let lines_note = (!obj.lines.is_empty()).then(|| LINES_NOTE.into());
+    let lines_note = (!obj.lines.is_empty()).then(|| "lines cannot be bent, and are left out".into());
     obj.unread_note().into_iter().chain(lines_note).for_each(|note| loader.note(path, note));
     obj.complete_normals();
 
@@ -45,6 +43,7 @@ pub(in crate::io) fn read_mesh(bytes: &[u8], path: &Path, loader: &mut Loader) -
         let material = group.material.as_ref().and_then(|name| materials.get_index_of(name));
         kit.add_primitive(object, material, part(&obj, &corners))?;
     }
+    kit.has_lines = !obj.lines.is_empty();
     kit.materials = materials.into_values().collect();
     Ok(kit)
 }

@@ -7,6 +7,6 @@ mod normals;
 mod parse;
 mod write;
 
-pub(super) use faces::{LINES_NOTE, read_mesh};
+pub(super) use faces::read_mesh;
 pub(super) use lines::read_polylines;
 pub(super) use write::write;

@@ -11,6 +11,7 @@ const EQUATORIAL_RADIUS: f64 = 6_378_137.0;
 const FLATTENING: f64 = 1.0 / 298.257_223_563;
 /// Within this angle of the origin, in radians, the plane stretches no length by more than 0.1%. It is about 490 km.
 const NEAR: f64 = 0.077;
+const MAX_STRETCH: f64 = 1000.0;
 
 /// Longitudes may count on to 360, as they do in files that cross the date line.
 pub(super) fn check_degrees(latitude: f64, longitude: f64) -> Result<()> {
@@ -53,7 +54,8 @@ pub(super) fn project(routes: &mut [Route], origin: [f64; 2], note: &mut Note) {
         let own = vertical([latitude, longitude]);
         let (offset, sine) = (surface(own) - center, own.cross(up).length());
         let angle = sine.atan2(own.dot(up));
-        let stretch = if sine > 0.0 { angle / sine } else { 1.0 };
+        // At the far side of the Earth that has no limit.
+        let stretch = if sine > 0.0 { (angle / sine).min(MAX_STRETCH) } else { 1.0 };
         node.position = [offset.dot(east) * stretch, height, offset.dot(south) * stretch];
         widest = widest.max(angle);
     }
@@ -83,4 +85,9 @@ pub(super) fn fill_heights(nodes: &mut [Node], note: &mut Note) {
             (None, None) => 0.0,
         };
     }
+}
+
+/// A receiver that stands still logs one place with many heights, which would make a vertical stretch.
+pub(super) fn is_standing_still(first: &Node, second: &Node) -> bool {
+    [0, 2].iter().all(|&axis| first.position[axis] == second.position[axis])
 }

@@ -34,8 +34,8 @@ pub(super) struct MeshReader<'a> {
     pub materials: Vec<Material>,
     /// The files read so far.
     kits: HashMap<PathBuf, Kit>,
-    /// Where a file's materials start in `materials`: as they came, or as a distance UV needs them.
-    first_materials: HashMap<(PathBuf, bool), usize>,
+    /// The place in `materials` of each file's material, by its index there and whether a distance UV changed it.
+    places: HashMap<(PathBuf, usize, bool), usize>,
     // Totals so far, for the limits.
     vertices: usize,
     triangles: usize,
@@ -48,7 +48,7 @@ impl<'a> MeshReader<'a> {
             loader,
             materials: Vec::new(),
             kits: HashMap::new(),
-            first_materials: HashMap::new(),
+            places: HashMap::new(),
             vertices: 0,
             triangles: 0,
         }
@@ -106,16 +106,25 @@ impl<'a> MeshReader<'a> {
         if !self.kits.contains_key(&path) {
             self.kits.insert(path.clone(), meshes::read(&path, self.loader)?);
         }
-        let mut model = meshes::choose(&self.kits[&path], objects, &path, self.loader)?;
+        let (mut model, sources) = meshes::choose(&self.kits[&path], objects, &path, self.loader)?;
         if has_distance_uv && !model.apply_uv_transforms() {
             self.loader.note(
                 &path,
                 "a material's textures are turned differently, so their transforms scale uv's repeats too",
             );
         }
-        let is_changed = has_distance_uv && model.materials != self.kits[&path].materials;
-        let first = *self.first_materials.entry((path, is_changed)).or_insert(self.materials.len());
-        Ok(self.take_materials(model, first))
+        let mut places = Vec::new();
+        for (material, source) in model.materials.drain(..).zip(sources) {
+            let is_changed = has_distance_uv && material != self.kits[&path].materials[source];
+            places.push(*self.places.entry((path.clone(), source, is_changed)).or_insert_with(|| {
+                self.materials.push(material);
+                self.materials.len() - 1
+            }));
+        }
+        for material in model.data.primitives.iter_mut().filter_map(|primitive| primitive.material.as_mut()) {
+            *material = places[*material];
+        }
+        Ok(model)
     }
 
     fn shape(
@@ -126,9 +135,10 @@ impl<'a> MeshReader<'a> {
         texture: Option<&Path>,
     ) -> Result<Model> {
         let mut model = Model::default();
-        model.materials.extend(self.material(name, color, texture)?.map(Into::into));
-        model.push(None, (!model.materials.is_empty()).then_some(0), data)?;
-        Ok(self.take_materials(model, self.materials.len()))
+        let material = self.material(name, color, texture)?;
+        model.push(None, material.is_some().then_some(self.materials.len()), data)?;
+        self.materials.extend(material.map(Material::from));
+        Ok(model)
     }
 
     fn material(
@@ -160,17 +170,6 @@ impl<'a> MeshReader<'a> {
             material.maps.extend(image.map(map));
         }
         Ok(Some(material))
-    }
-
-    /// Counts a model's materials from `first` in the scene's, and adds them there if they are new.
-    fn take_materials(&mut self, mut model: Model, first: usize) -> Model {
-        for material in model.data.primitives.iter_mut().filter_map(|primitive| primitive.material.as_mut()) {
-            *material += first;
-        }
-        if first == self.materials.len() {
-            self.materials.append(&mut model.materials);
-        }
-        model
     }
 }
 

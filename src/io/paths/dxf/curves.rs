@@ -49,7 +49,7 @@ impl Trace {
         let pieces = (sweep.abs() / FRAC_PI_4 - 1e-9).ceil().max(1.0);
         let (step, handle) = (sweep / pieces, 4.0 / 3.0 * (sweep / pieces / 4.0).tan());
         for piece in 0..pieces as usize {
-            let angles = [piece, piece + 1].map(|end| (start + step * end as f64).sin_cos());
+            let angles = [piece, piece + 1].map(|end| (start % TAU + step * end as f64).sin_cos());
             let [leaving, arriving] = angles.map(|(sine, cosine)| (second * cosine - first * sine) * handle);
             self.cubic(
                 angles.map(|(sine, cosine)| center + first * cosine + second * sine),
@@ -68,7 +68,9 @@ impl Trace {
         }
         let center = from.midpoint(to) + DVec3::Z.cross(to - from) * ((1.0 / bulge - bulge) / 4.0);
         self.arc(center, [from - center, DVec3::Z.cross(from - center)], 0.0, 4.0 * bulge.atan());
-        self.0.iter_mut().rev().take(1).for_each(|last| last.position = to.into());
+        if let Some(last) = self.0.last_mut() {
+            last.position = to.into();
+        }
     }
 }
 
@@ -83,10 +85,6 @@ pub(super) fn plane_of(entity: &Record) -> Result<DAffine3> {
 /// `None` for an entity that is no curve. `vertices` are the records that follow a `POLYLINE`.
 pub(super) fn trace(entity: &Record, vertices: &[Record]) -> Result<Option<Route>> {
     let (mut trace, mut plane, point) = (Trace::default(), plane_of(entity)?, entity.point(POINT)?);
-    // Equal angles make a whole turn.
-    let sweep = |start: f64, end: f64| {
-        Some((end - start).rem_euclid(TAU)).filter(|&sweep| sweep > 1e-6).unwrap_or(TAU)
-    };
     match entity.kind.as_str() {
         "LINE" => {
             plane = DAffine3::IDENTITY;
@@ -95,12 +93,12 @@ pub(super) fn trace(entity: &Record, vertices: &[Record]) -> Result<Option<Route
         "ARC" | "CIRCLE" => {
             let (radius, start, end) =
                 (entity.number(40, 0.0)?, entity.number(50, 0.0)?, entity.number(51, 0.0)?);
-            let (start, end) = ((start % 360.0).to_radians(), (end % 360.0).to_radians());
+            let (start, end) = (start.to_radians(), end.to_radians());
             trace.arc(point, [DVec3::X * radius, DVec3::Y * radius], start, sweep(start, end));
         }
         "ELLIPSE" => {
             let (major, ratio) = (entity.point(SECOND_POINT)?, entity.number(40, 1.0)?);
-            let (start, end) = (entity.number(41, 0.0)? % TAU, entity.number(42, 0.0)? % TAU);
+            let (start, end) = (entity.number(41, 0.0)?, entity.number(42, 0.0)?);
             trace.arc(point, [major, plane.z_axis.cross(major) * ratio], start, sweep(start, end));
             plane = DAffine3::IDENTITY;
         }
@@ -128,6 +126,14 @@ pub(super) fn trace(entity: &Record, vertices: &[Record]) -> Result<Option<Route
     let mut route = Route::new(None, trace.0);
     route.transform(plane);
     Ok(Some(route))
+}
+
+/// The anticlockwise angle from one angle to another, in radians. Equal ones make a whole turn.
+fn sweep(start: f64, end: f64) -> f64 {
+    /// Files round 2π to as few as five digits.
+    const ROUNDING: f64 = 1e-4;
+    let is_whole = start == end || ((end - start).abs() - TAU).abs() < ROUNDING;
+    if is_whole { TAU } else { (end % TAU - start % TAU).rem_euclid(TAU) }
 }
 
 /// A flat polyline has one `height`, and may have arcs.

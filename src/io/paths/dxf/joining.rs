@@ -1,6 +1,6 @@
 //! Joining the curves of one layer where their ends meet.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use glam::{DVec3, I64Vec3};
 
@@ -10,6 +10,8 @@ use crate::io::route::{Note, Route};
 
 /// Ends meet if they are within this share of the layer's median curve. Files round their numbers.
 const MEETING: f64 = 2e-4;
+/// But never if they are further apart than this, in the drawing's units. Long rails lie close together.
+const WIDEST_GAP: f64 = 0.01;
 
 pub(super) fn joined(curves: Vec<Route>, note: &mut Note) -> Vec<Vec<Node>> {
     let position = |node: &Node| DVec3::from(node.position);
@@ -18,19 +20,19 @@ pub(super) fn joined(curves: Vec<Route>, note: &mut Note) -> Vec<Vec<Node>> {
     };
     let mut sizes = Vec::from_iter(curves.iter().map(|curve| size(&curve.nodes)));
     sizes.sort_by(f64::total_cmp);
-    let mut places = Places { reach: MEETING * sizes[sizes.len() / 2], cells: HashMap::new(), count: 0 };
+    let mut places =
+        Places { reach: (MEETING * sizes[sizes.len() / 2]).min(WIDEST_GAP), cells: HashMap::new(), count: 0 };
 
-    let (loops, open): (Vec<_>, Vec<_>) = curves.into_iter().partition(Route::ends_where_it_began);
-    let (mut pieces, mut ends, mut seen) = (Vec::new(), Vec::new(), HashSet::new());
+    let is_loop = |nodes: &[Node]| {
+        (position(&nodes[0]) - position(&nodes[nodes.len() - 1])).abs().max_element() <= places.reach
+    };
+    let (loops, open): (Vec<_>, Vec<_>) = curves.into_iter().partition(|curve| is_loop(&curve.nodes));
+    let (mut pieces, mut ends, mut first_between) = (Vec::<Vec<Node>>::new(), Vec::new(), HashMap::new());
     for Route { nodes, .. } in open {
         let [first, last] = [&nodes[0], &nodes[nodes.len() - 1]].map(|node| places.number(position(node)));
         // A curve that is drawn twice looks like one, and would make a branch.
-        let controls = nodes.iter().map(|node| {
-            position(node)
-                + [node.handle_in, node.handle_out].into_iter().flatten().map(DVec3::from).sum::<DVec3>()
-        });
-        let middle = places.number(controls.sum::<DVec3>() / nodes.len() as f64);
-        if seen.insert((first.min(last), first.max(last), middle, nodes.len())) {
+        let earlier = *first_between.entry([first.min(last), first.max(last)]).or_insert(pieces.len());
+        if !pieces.get(earlier).is_some_and(|earlier| coincide(earlier, &nodes, places.reach)) {
             pieces.push(nodes);
             ends.push([first, last]);
         }
@@ -56,6 +58,22 @@ pub(super) fn joined(curves: Vec<Route>, note: &mut Note) -> Vec<Vec<Node>> {
     }
     paths.extend(loops.into_iter().map(|curve| curve.nodes));
     paths
+}
+
+/// Whether two curves have the same control points, in either direction.
+fn coincide(first: &[Node], second: &[Node], reach: f64) -> bool {
+    let controls = |nodes: &[Node]| {
+        let around = |node: &Node| {
+            [node.handle_in, None, node.handle_out]
+                .map(|handle| DVec3::from(node.position) + DVec3::from(handle.unwrap_or_default()))
+        };
+        Vec::from_iter(nodes.iter().flat_map(around))
+    };
+    let is_near = |(own, other): (&DVec3, &DVec3)| own.abs_diff_eq(*other, reach);
+    first.len() == second.len() && {
+        let (first, second) = (controls(first), controls(second));
+        first.iter().zip(&second).all(is_near) || first.iter().rev().zip(&second).all(is_near)
+    }
 }
 
 /// Numbers points, and gives those within `reach` of an earlier one its number.

@@ -65,6 +65,9 @@ pub(super) fn read(text: &str, up: UpAxis, note: &mut Note) -> Result<Vec<Route>
             text::listed(&walk.left_out)
         ));
     }
+    if records.iter().any(|record| record.kind == "SPATIAL_FILTER") {
+        note("clipped blocks are read whole; explode and trim them to bend only what is shown".into());
+    }
     let mut routes = Vec::new();
     for ((layer, is_hidden), curves) in walk.layers {
         let route = |nodes| Route {
@@ -89,13 +92,24 @@ fn note_units(header: &[Record], note: &mut Note) {
     }
 }
 
-/// Whether each layer that is not shown is frozen, or else just off. Names are in upper case, since case does not count.
-fn hidden_layers(tables: &[Record]) -> HashMap<String, bool> {
+/// How a layer is hidden.
+#[derive(Clone, Copy, PartialEq)]
+enum Hiding {
+    /// Its own entities are not shown.
+    Off,
+    /// Nor is anything in a block that is on it.
+    Frozen,
+}
+
+/// By their names in upper case, since case does not count.
+fn hidden_layers(tables: &[Record]) -> HashMap<String, Hiding> {
     const FROZEN: u32 = 1;
     let entry = |layer: &Record| {
-        let (is_frozen, is_off) =
-            (layer.has_flag(FLAGS, FROZEN), layer.text(COLOR).is_some_and(|color| color.starts_with('-')));
-        (is_frozen || is_off).then_some((layer.text(NAME)?.to_uppercase(), is_frozen))
+        let off = layer.text(COLOR).filter(|color| color.starts_with('-')).map(|_| Hiding::Off);
+        Some((
+            layer.text(NAME)?.to_uppercase(),
+            layer.has_flag(FLAGS, FROZEN).then_some(Hiding::Frozen).or(off)?,
+        ))
     };
     tables.iter().filter(|record| record.kind == "LAYER").filter_map(entry).collect()
 }
@@ -121,7 +135,9 @@ fn layer_name(stored: &str) -> String {
 #[derive(Default)]
 struct Walk<'a> {
     blocks: HashMap<String, &'a [Record<'a>]>,
-    hidden_layers: HashMap<String, bool>,
+    hidden_layers: HashMap<String, Hiding>,
+    /// Each layer's name as it was first written, by that in upper case.
+    spellings: HashMap<String, &'a str>,
     /// The curves so far, by their layer and whether they are hidden.
     layers: IndexMap<(&'a str, bool), Vec<Route>>,
     left_out: IndexSet<String>,
@@ -163,9 +179,9 @@ impl<'a> Walk<'a> {
             .text(LAYER)
             .filter(|layer| !["", "0"].contains(layer))
             .map_or(context.layer, text::shortened);
-        // A frozen layer hides all of a block that is on it, and one that is off only its own entities.
-        let is_frozen = self.hidden_layers.get(&context.layer.to_uppercase()).copied();
-        context.is_hidden |= entity.has_flag(INVISIBLE, 1) || is_frozen == Some(true);
+        let layer = context.layer.to_uppercase();
+        let hiding = self.hidden_layers.get(&layer).copied();
+        context.is_hidden |= entity.has_flag(INVISIBLE, 1) || hiding == Some(Hiding::Frozen);
         if entity.kind == "INSERT" {
             return self.insert(entity, context);
         }
@@ -178,8 +194,9 @@ impl<'a> Walk<'a> {
         NODES.check(self.node_count)?;
         curve.transform(context.transform);
         if curve.has_length() {
-            let is_hidden = context.is_hidden || is_frozen.is_some();
-            self.layers.entry((context.layer, is_hidden)).or_default().push(curve);
+            let is_hidden = context.is_hidden || hiding.is_some();
+            let spelling = *self.spellings.entry(layer).or_insert(context.layer);
+            self.layers.entry((spelling, is_hidden)).or_default().push(curve);
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, EulerRot};
 
 use super::syntax::{Section, arguments};
 use crate::io::Result;
+use crate::io::limits::MAX_DEPTH;
 
 /// A node's path from the scene's root, which is `.`.
 pub(super) fn path_of(node: &Section) -> String {
@@ -43,6 +44,7 @@ impl Places {
         if !node.is("top_level", "true") {
             // A parent inside an instanced scene is not listed; its nearest listed ancestor stands in.
             let mut ancestors = std::iter::successors(parent, |path| Some(path.rsplit_once('/')?.0))
+                .take(MAX_DEPTH)
                 .chain(parent.map(|_| "."));
             transform =
                 ancestors.find_map(|path| self.0.get(path)).map_or(transform, |above| *above * transform);

@@ -4,17 +4,22 @@ use geojson::{Feature, GeoJson, Geometry, GeometryValue, JsonValue, Position};
 
 use super::{Lines, PathFile, close};
 use crate::io::route::Note;
-use crate::io::{Error, Result};
+use crate::io::{Error, Result, text};
 
 /// The properties that may name a feature, in any letter case and in order of preference.
 const NAMES: [&str; 6] = ["name", "title", "label", "ref", "layer", "id"];
 /// How the names of reference systems in degrees end. The last two are within 2 m of WGS 84.
 const IN_DEGREES: [&str; 6] = ["CRS84", "CRS84h", ":4326", ":4979", ":4258", ":4269"];
-const WEB_MERCATOR: [&str; 2] = [":3857", ":900913"];
+const MERCATOR: [&str; 6] = [":3857", ":3785", ":3395", ":900913", ":102100", ":102113"];
 
 pub(in crate::io::paths) fn read(text: &str, note: &mut Note) -> Result<PathFile> {
-    let document: GeoJson = serde_json::from_str(text)
-        .map_err(|error| Error::malformed(format!("it is not GeoJSON ({error}); export it again")))?;
+    let document: GeoJson = serde_json::from_str(text).map_err(|error| {
+        let message = format!(
+            "it is not GeoJSON near `{}`; export one FeatureCollection, with two or three numbers in each position",
+            text::near(text, error.line(), error.column())
+        );
+        Error::malformed(message).at_line(error.line().max(1))
+    })?;
     let (features, foreign) = match document {
         GeoJson::FeatureCollection(collection) => (collection.features, collection.foreign_members),
         GeoJson::Feature(mut feature) => {
@@ -30,9 +35,9 @@ pub(in crate::io::paths) fn read(text: &str, note: &mut Note) -> Result<PathFile
     // The standard allows only degrees, but GIS programs still name other systems as its first edition did.
     let system = foreign.as_ref().and_then(|members| members.get("crs")?["properties"]["name"].as_str());
     let system = system.filter(|system| !IN_DEGREES.iter().any(|end| system.ends_with(end)));
-    if system.is_some_and(|system| WEB_MERCATOR.iter().any(|end| system.ends_with(end))) {
+    if system.is_some_and(|system| MERCATOR.iter().any(|end| system.ends_with(end))) {
         return Err(Error::unsupported(
-            "it is in Web Mercator, which stretches lengths; export it in WGS 84 (EPSG:4326)",
+            "it is in Web Mercator or its like, which stretches lengths; export it in WGS 84 (EPSG:4326)",
         ));
     }
     lines.file.is_in_degrees = system.is_none();

@@ -7,24 +7,32 @@ use crate::io::{Error, Result};
 pub(in crate::io::paths) fn read(text: &str, note: &mut Note) -> Result<PathFile> {
     let (tree, mut lines) = (Tree::parse(text, "gpx")?, Lines::new(note));
     for item in tree.children(&tree.elements[0]) {
-        let mut add = |holder: &Element, name: Option<&str>, tag: &str| {
+        let mut add = |points: Vec<&Element>, name: Option<&str>| {
             let read = |element| point(&tree, element).map_err(|error| tree.locate(error, element));
-            let route = lines.add(name, tree.children_named(holder, tag).map(read))?;
-            // A receiver that stands still logs one place with many heights, which would be a vertical stretch.
-            route.nodes.dedup_by_key(|node| [node.position[0], node.position[2]]);
-            Ok::<_, Error>(())
+            lines.add_log(name, points.into_iter().map(read)).map(drop)
         };
         let name = tree.text_of(item, "name");
         match &*item.name {
             "trk" => {
-                tree.children_named(item, "trkseg").try_for_each(|segment| add(segment, name, "trkpt"))?
+                let mut segments = tree.children_named(item, "trkseg");
+                segments
+                    .try_for_each(|segment| add(tree.children_named(segment, "trkpt").collect(), name))?;
             }
-            "rte" => add(item, name, "rtept")?,
+            "rte" => add(
+                tree.children_named(item, "rtept").flat_map(|stop| with_road(&tree, stop)).collect(),
+                name,
+            )?,
             "wpt" => lines.leave_out_points(),
             _ => {}
         }
     }
     Ok(lines.file)
+}
+
+/// A route's point, and then those by which Garmin's programs follow the road to the next.
+fn with_road<'a>(tree: &'a Tree, stop: &'a Element) -> impl Iterator<Item = &'a Element> {
+    let extensions = tree.children_named(stop, "extensions").flat_map(|all| tree.children(all));
+    std::iter::once(stop).chain(extensions.flat_map(|extension| tree.children_named(extension, "rpt")))
 }
 
 fn point(tree: &Tree, element: &Element) -> Result<Point> {

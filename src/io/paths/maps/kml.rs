@@ -46,13 +46,15 @@ fn add(tree: &Tree, element: &Element, context: Context, lines: &mut Lines) -> R
     let route = if &*element.name == "Track" {
         // A track may have times with no place.
         let places = tree.children_named(element, "coord").filter(|place| !place.text.trim().is_empty());
-        lines.add(context.name, places.map(|place| point(&place.text, place.text.split_whitespace())))?
+        lines.add_log(context.name, places.map(|place| point(&place.text, place.text.split_whitespace())))?
     } else {
         // Spaces part the points, but Google Earth allows them beside a comma too.
         let listed = tree.text_of(element, "coordinates").unwrap_or_default();
         let listed = Vec::from_iter(listed.split(',').map(str::trim)).join(",");
         lines.add(context.name, listed.split_whitespace().map(|tuple| point(tuple, tuple.split(','))))?
     };
+    let lift = tree.text_of(element, "altitudeOffset").map_or(Ok(0.0), number)?;
+    route.nodes.iter_mut().for_each(|node| node.position[1] += lift);
     route.omission = context.is_hidden.then_some("hidden");
     if &*element.name == "LinearRing" {
         close(route);

@@ -50,6 +50,17 @@ impl<'a, 'n> Lines<'a, 'n> {
         Ok(&mut self.file.routes[index])
     }
 
+    /// Likewise, for points that a receiver logged.
+    fn add_log(
+        &mut self,
+        name: Option<&str>,
+        points: impl IntoIterator<Item = Result<Point>>,
+    ) -> Result<&mut Route> {
+        let route = self.add(name, points)?;
+        route.nodes.dedup_by(|next, last| earth::is_standing_still(last, next));
+        Ok(route)
+    }
+
     fn leave_out_points(&mut self) {
         (self.note)("single points are left out; join them in a line to bend along them".into());
     }

@@ -9,7 +9,7 @@ mod transforms;
 use std::collections::HashMap;
 
 use glam::{DAffine2, DAffine3, DVec2, DVec3};
-use style::{Style, Styles};
+use style::{NOT_APPLIED, Style, Styles, style_sheet};
 use svgtypes::ViewBox;
 use transforms::{fit, own_transform};
 
@@ -37,15 +37,19 @@ pub(super) fn read(text: &str, note: &mut Note) -> Result<Vec<Route>> {
         .enumerate()
         .rev()
         .filter_map(|(index, element)| Some((element.attribute("id")?, index)));
+    let sheet = style_sheet(&tree);
     let mut walk = Walk {
         tree: &tree,
-        styles: Styles::new(&tree, note),
+        styles: Styles::new(&tree, &sheet, note),
         ids: ids.collect(),
         note,
         routes: Vec::new(),
         work: 0,
     };
     walk.visit(0, Context { viewport, ..Context::default() })?;
+    if walk.styles.is_spent() {
+        (walk.note)(NOT_APPLIED.into());
+    }
     Ok(walk.routes)
 }
 
@@ -87,7 +91,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn draw(&mut self, index: usize, mut context: Context<'a>) -> Result<()> {
-        let (element, style) = (&self.tree.elements[index], self.styles.of(index)?);
+        let (element, style) = (&self.tree.elements[index], self.styles.of(index));
         let name = &*element.name;
         self.spend(
             1 + element.attributes.iter().map(|(key, value)| key.len() + value.len()).sum::<usize>() / 64,
@@ -115,7 +119,11 @@ impl<'a> Walk<'a, '_> {
             || (context.is_invisible && !style.is("visibility", &["visible"]));
         context.depth += 1;
         // A transform that cannot be read matters only if it moves a path.
-        let (transform, earlier) = (own_transform(&style, context.viewport), self.routes.len());
+        let transform = own_transform(&style, context.viewport).or_else(|_| {
+            own_transform(&Style::new(element, Vec::new()), context.viewport)
+                .inspect(|_| (self.note)(NOT_APPLIED.into()))
+        });
+        let earlier = self.routes.len();
         context.transform *= transform.clone().unwrap_or_default();
         match name {
             "svg" if context.depth > 1 => self.visit_viewport(element, element, context),

@@ -6,8 +6,9 @@ use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClas
 
 use crate::io::paths::xml::{Element, Tree};
 use crate::io::route::Note;
-use crate::io::{Error, ErrorKind, Result};
 
+pub(super) const NOT_APPLIED: &str =
+    "a style rule that may hide or move paths cannot be applied; save the drawing with its styles inline";
 /// Only a rule that mentions one of these can change which paths there are, or where.
 const PROPERTIES: [&str; 3] = ["display", "visibility", "transform"];
 /// The parser slows down on a long text with many faults, and no rule that people write is this long.
@@ -31,17 +32,20 @@ pub(super) struct Style<'a> {
 }
 
 impl<'a> Styles<'a> {
-    pub fn new(tree: &'a Tree, note: &mut Note) -> Self {
-        let is_css = |element: &&Element| {
-            &*element.name == "style" && element.attribute("type").is_none_or(|kind| kind == "text/css")
-        };
+    /// `sheet` is the tree's [`style_sheet`].
+    pub fn new(tree: &'a Tree, sheet: &'a str, note: &mut Note) -> Self {
         let mut rules = Vec::new();
-        for rule in tree.elements.iter().filter(is_css).flat_map(|sheet| split_rules(&sheet.text)) {
-            if PROPERTIES.iter().any(|property| rule.contains(property)) {
+        for rule in split_rules(sheet) {
+            let (lower, selectors) =
+                (rule.to_lowercase(), rule.split('{').next().unwrap_or_default().split(',').count());
+            let is_for_others = ["@font-face", "@keyframes", "@media print"]
+                .iter()
+                .any(|start| lower.trim_start().starts_with(start));
+            if !is_for_others && PROPERTIES.iter().any(|property| lower.contains(property)) {
                 let parsed =
                     if rule.len() <= MAX_RULE_BYTES { StyleSheet::parse(rule).rules } else { Vec::new() };
-                if parsed.is_empty() && !rule.contains("@font-face") {
-                    note("a style rule that may hide or move paths is too new to apply; save the drawing with its styles inline".into());
+                if parsed.len() < selectors {
+                    note(NOT_APPLIED.into());
                 }
                 rules.extend(parsed);
             }
@@ -60,22 +64,15 @@ impl<'a> Styles<'a> {
     }
 
     /// Of the element at an index.
-    pub fn of(&self, index: usize) -> Result<Style<'a>> {
-        let (element, mut declarations) = (&self.tree.elements[index], Vec::new());
-        for rule in &self.rules {
-            if self.spend(1 + rule.declarations.len())
-                && rule.selector.matches(&Subject { styles: self, index })
-            {
-                declarations.extend(&rule.declarations);
-            }
-        }
-        if self.steps.get() > MAX_STEPS {
-            return Err(Error::new(
-                ErrorKind::TooLarge,
-                "its style sheet takes too long to apply; save it with its styles inline",
-            ));
-        }
-        Ok(Style::new(element, declarations))
+    pub fn of(&self, index: usize) -> Style<'a> {
+        let rules = self.rules.iter().take_while(|rule| self.spend(1 + rule.declarations.len()));
+        let matched = rules.filter(|rule| rule.selector.matches(&Subject { styles: self, index }));
+        Style::new(&self.tree.elements[index], matched.flat_map(|rule| &rule.declarations).copied().collect())
+    }
+
+    /// Whether matching has been given up, so that some elements went without their rules.
+    pub fn is_spent(&self) -> bool {
+        !self.spend(0)
     }
 
     /// Returns whether matching may go on.
@@ -87,6 +84,15 @@ impl<'a> Styles<'a> {
 
 fn matters(declaration: &Declaration) -> bool {
     PROPERTIES.iter().any(|property| declaration.name.to_lowercase().starts_with(property))
+}
+
+/// The text of all the `<style>` elements, without comments.
+pub(super) fn style_sheet(tree: &Tree) -> String {
+    let is_css = |element: &&Element| {
+        &*element.name == "style" && element.attribute("type").is_none_or(|kind| kind == "text/css")
+    };
+    let parts = tree.elements.iter().filter(is_css).flat_map(|sheet| sheet.text.split("*/"));
+    parts.filter_map(|part| part.split("/*").next()).collect()
 }
 
 /// Cuts a style sheet after each outermost `}`.

@@ -1,7 +1,9 @@
 //! Which column of a table holds what.
 
+use indexmap::IndexSet;
+
 use super::fields::{Field, metres_in, unit, unit_of};
-use super::header::{self, Positions, is_header, place_of};
+use super::header::{self, Positions, place_of, way_named_by};
 use super::numbers::{is_number, is_quantity};
 use super::rows::{Row, SAMPLE_ROWS, Table};
 use crate::io::route::Note;
@@ -25,6 +27,8 @@ pub(super) struct Columns {
     pub positions: Positions,
     /// The header's cells, or empty ones. A number beyond them means that a row is not what it seems.
     pub names: Vec<String>,
+    /// Where spaces part the cells: which cells of the longest row are numbers.
+    full_row: Option<Vec<bool>>,
     /// How many rows come before the points.
     pub first_row: usize,
 }
@@ -34,8 +38,13 @@ impl Columns {
     pub fn find(table: &Table, stated: &[(Field, &str)], note: &mut Note) -> Result<Self> {
         let rows: Vec<Row> = table.rows().take(SAMPLE_ROWS).collect();
         let at = header_for(&rows, stated)?;
-        let mut columns =
-            Self { used: Vec::new(), positions: Positions::Cartesian, names: Vec::new(), first_row: 0 };
+        let mut columns = Self {
+            used: Vec::new(),
+            positions: Positions::Cartesian,
+            names: Vec::new(),
+            full_row: None,
+            first_row: 0,
+        };
         for &(field, column) in stated {
             let place = match column.parse::<usize>() {
                 Ok(number) => {
@@ -68,6 +77,11 @@ impl Columns {
             }
         };
         columns.check_fit()?;
+        if !stated.is_empty() || columns.positions != Positions::Cartesian {
+            let longest =
+                rows.iter().filter(|row| row.is_spaced && row.is_point()).max_by_key(|row| row.cells.len());
+            columns.full_row = longest.map(|row| row.cells.iter().map(|cell| is_number(cell)).collect());
+        }
         Ok(columns)
     }
 
@@ -95,11 +109,22 @@ impl Columns {
             Field::Roll | Field::Scale => true,
             _ => field.is_coordinate() || has_numbers(place),
         }));
-        let all = Vec::from_iter(
-            stated.iter().copied().chain(named.iter().map(|&(_, field)| field)).take(SAMPLE_ROWS),
+        let all = Vec::from_iter(IndexSet::<_>::from_iter(
+            stated.iter().copied().chain(named.iter().map(|&(_, field)| field)),
+        ));
+        let by_headers = Vec::from_iter(
+            self.used.iter().filter_map(|column| Field::named_by(self.names.get(column.place)?)),
         );
-        self.positions =
-            Positions::given_by(&stated).or(Positions::given_by(&all)).unwrap_or(Positions::Cartesian);
+        self.positions = match Positions::given_by(&stated) {
+            // Stating which of a survey's columns are x and y leaves its Z the height.
+            Some(Positions::Cartesian)
+                if !stated.contains(&Field::Z)
+                    && Positions::given_by(&by_headers) == Some(Positions::Survey) =>
+            {
+                Positions::Survey
+            }
+            way => way.or(Positions::given_by(&all)).unwrap_or(Positions::Cartesian),
+        };
 
         for (place, field) in named {
             let Some(field) = self.positions.meaning(field, &all).filter(|field| !stated.contains(field))
@@ -145,22 +170,24 @@ impl Columns {
         if self.fields().iter().any(|field| field.is_coordinate()) {
             return Ok(());
         }
-        let is_numeric = |place: &usize| {
-            2 * points
-                .iter()
-                .filter(|row| row.cells.get(*place).is_some_and(|cell| is_quantity(cell)))
-                .count()
-                >= points.len()
-        };
         let is_free = |place: &usize| self.used.iter().all(|column| column.place != *place);
-        let numeric: Vec<usize> = (0..width).filter(is_free).filter(is_numeric).collect();
+        let columns_of = |is_of_kind: fn(&str) -> bool| {
+            let is_mostly = |&place: &usize| {
+                2 * points.iter().filter(|row| is_of_kind(row.cell(place))).count() >= points.len()
+            };
+            Vec::from_iter((0..width).filter(is_free).filter(is_mostly))
+        };
+        // Numbers with units are taken only so that their cells get the right message.
+        let numeric = Some(columns_of(is_number))
+            .filter(|plain| plain.len() >= 2)
+            .unwrap_or_else(|| columns_of(is_quantity));
         if let Some(above) = unknown_header(&rows[..first_row], &numeric) {
             let message = format!("the header {:?} has no x and y; {NAME_THEM}", above.cells.join(", "));
             return Err(Error::malformed(message).at_line(table.line_of(above)));
         }
         if first_row > 0 {
             note(format!(
-                "no header names x and y, so the columns go by their order, from line {}",
+                "no header over the columns names x and y, so the columns go by their order, from line {}",
                 table.line_of(&rows[first_row])
             ));
         }
@@ -213,20 +240,22 @@ impl Columns {
         }
     }
 
-    /// What to multiply a column's numbers by: a height or a width goes into the unit of the coordinates.
-    pub fn factor(&self, column: &Column) -> f64 {
+    /// A column's number in radians if it is a roll, and in the unit of the coordinates if it is a height or a width.
+    pub fn converted(&self, column: &Column, number: f64) -> f64 {
         let coordinates =
             self.used.iter().filter(|column| column.field.is_coordinate()).find_map(|column| column.unit);
         let target =
             if self.positions == Positions::Degrees { Some(1.0) } else { coordinates.and_then(metres_in) };
         match (column.field, column.unit) {
-            (Field::Roll, Some("rad")) => 1.0,
-            (Field::Roll, _) => 1_f64.to_radians(),
-            (Field::Latitude | Field::Longitude, Some("rad")) => 1_f64.to_degrees(),
+            (Field::Roll, Some("rad")) => number,
+            (Field::Roll, Some("%")) => (number / 100.0).atan(),
+            (Field::Roll, Some("gon")) => number * std::f64::consts::PI / 200.0,
+            (Field::Roll, _) => number.to_radians(),
+            (Field::Latitude | Field::Longitude, Some("rad")) => number.to_degrees(),
             (Field::Height | Field::Left | Field::Right, Some(unit)) => {
-                metres_in(unit).zip(target).map_or(1.0, |(own, target)| own / target)
+                number * metres_in(unit).zip(target).map_or(1.0, |(own, target)| own / target)
             }
-            _ => 1.0,
+            _ => number,
         }
     }
 
@@ -248,10 +277,20 @@ impl Columns {
         let mut filled = row.cells.iter().filter(|cell| !cell.is_empty());
         let is_words =
             filled.next().is_some_and(|cell| cell.starts_with(|c: char| c.is_alphabetic() || c == '`'));
-        (is_words && (row.is_spaced || filled.next().is_none())) || row.cells == self.names || is_header(row)
+        (is_words && (row.is_spaced || filled.next().is_none()))
+            || row.cells == self.names
+            || way_named_by(row).is_some()
     }
 
     pub fn check_width(&self, row: &Row) -> Result<()> {
+        // Between spaces, an empty cell leaves no trace, and those after it move left.
+        if let Some(full) = self.full_row.as_ref().filter(|full| row.cells.len() < full.len())
+            && full.iter().enumerate().any(|(place, &has_number)| has_number && place >= row.cells.len())
+        {
+            return Err(Error::malformed(
+                "this row has fewer cells than others, and spaces cannot show which is empty; fill it in, or use commas",
+            ));
+        }
         match row.cells.iter().skip(self.names.len()).find(|cell| is_number(cell)) {
             None => Ok(()),
             Some(extra) => Err(Error::malformed(format!(

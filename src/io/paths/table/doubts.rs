@@ -50,26 +50,15 @@ pub(super) fn on_ignored(table: &Table, columns: &Columns, note: &mut Note) {
     }
 }
 
-/// pandas writes `0,1,2` over a table whose columns have no names. Returns whether the first row is taken for that.
-pub(super) fn starts_with_column_numbers(table: &Table, columns: &Columns, note: &mut Note) -> bool {
-    let rows = Vec::from_iter(table.rows().take(4));
+/// pandas writes `0,1,2` over a table whose columns have no names, but that may be a point too.
+pub(super) fn on_first_row(table: &Table, columns: &Columns, note: &mut Note) {
     let counts_up = |row: &Row| row.cells.iter().enumerate().all(|(place, cell)| *cell == place.to_string());
-    let [first, rest @ ..] = &rows[..] else { return false };
-    if columns.first_row > 0 || !counts_up(first) {
-        return false;
+    if let Some(first) = table.rows().next().filter(|row| columns.first_row == 0 && counts_up(row)) {
+        note(format!(
+            "the first row, {}, may be a header, but is read as a point; delete it if it is none",
+            first.cells.join(",")
+        ));
     }
-    let has_fractions = |row: &Row| row.cells.iter().any(|cell| cell.contains(['.', ',']));
-    let (is_header, first) =
-        (first.cells.len() > 2 && rest.len() > 1 && rest.iter().all(has_fractions), first.cells.join(","));
-    note(match is_header {
-        true => format!(
-            "the first row, {first}, may be a header, and is skipped; write its 0 as 0.0 if it is a point"
-        ),
-        false => format!(
-            "the first row, {first}, may be a header, but is read as a point; delete it if it is none"
-        ),
-    });
-    is_header
 }
 
 /// Coordinates that look like degrees, or as if Z were up.

@@ -5,21 +5,24 @@ use std::fmt;
 use crate::io::document::ColumnKeys;
 
 /// Words that may stand beside a coordinate's name, as in `pos_x` and `PositionX`.
-const AFFIXES: [&str; 9] = ["position", "pos", "point", "location", "loc", "coordinate", "coord", "p", "gps"];
+const AFFIXES: [&str; 8] = ["position", "pos", "point", "location", "loc", "coordinate", "coord", "p"];
 /// Each unit that may follow a name: its spellings, and how many metres it is if it is a length.
-const UNITS: [(&[&str], Option<f64>); 9] = [
+const UNITS: [(&[&str], Option<f64>); 12] = [
     (&["m", "meter", "meters", "metre", "metres"], Some(1.0)),
     (&["mm"], Some(0.001)),
     (&["cm"], Some(0.01)),
     (&["km"], Some(1000.0)),
     (&["ft", "feet"], Some(0.3048)),
     (&["in", "inch", "inches"], Some(0.0254)),
+    (&["usft", "ftus"], Some(1200.0 / 3937.0)),
     (&["px"], None),
+    (&["%", "percent", "pct"], None),
+    (&["gon"], None),
     (&["deg", "degree", "degrees", "°"], None),
     (&["rad", "radian", "radians"], None),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Field {
     X,
     Y,
@@ -44,7 +47,7 @@ pub(super) enum Field {
 }
 
 /// What takes three columns.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Vector {
     Up,
     HandleIn,
@@ -103,8 +106,10 @@ impl Field {
     /// The field that a header's cell names.
     pub fn named_by(cell: &str) -> Option<Self> {
         let mut words = words(cell);
-        words.truncate(words.len() - usize::from(unit_of(cell).is_some()));
+        words.truncate(words.len() - usize::from(words.last().is_some_and(|word| unit(word).is_some())));
         let name = words.concat();
+        // A logger's `gps_x` stands beside its `x`, but its `gps_lat` stands alone.
+        let name = name.strip_prefix("gps").filter(|rest| rest.len() > 2).unwrap_or(&name);
         let is_named = |(field, known): &&(Self, &[&str])| {
             let takes_affix = field.is_coordinate() || *field == Self::Height;
             known.iter().any(|known| {
@@ -199,9 +204,13 @@ pub(super) fn unit(word: &str) -> Option<&'static str> {
     UNITS.iter().find(|(spellings, _)| spellings.contains(&word.as_str())).map(|(spellings, _)| spellings[0])
 }
 
-/// The unit that a header's cell ends with, as in `X [mm]`.
+/// The unit in a header's cell, as in `X [mm]`, `Altitude (ft MSL)` and `AltitudeFeet`.
 pub(super) fn unit_of(cell: &str) -> Option<&'static str> {
-    unit(words(cell).last()?)
+    let words = words(cell);
+    // Anywhere but at the end, "in" is only a word.
+    let inner = || words.iter().skip(1).filter(|word| *word != "in").find_map(|word| unit(word));
+    let joined = || ["%", "feet"].into_iter().find(|mark| cell.to_lowercase().contains(mark)).and_then(unit);
+    unit(words.last()?).or_else(inner).or_else(joined)
 }
 
 pub(super) fn metres_in(unit: &str) -> Option<f64> {

@@ -62,22 +62,29 @@ impl Positions {
     }
 }
 
-/// The last header before the points. A title or a comment may mention x and y too.
+/// The header before the points. A title or a comment may mention x and y too, so the last counts, and a comment only
+/// if there is nothing better.
 pub(super) fn find(rows: &[Row]) -> Option<usize> {
-    let first = rows.iter().position(is_header)?;
-    let points = (first..rows.len()).find(|&at| rows[at].is_point() && !is_header(&rows[at]));
-    let at = rows[..points.unwrap_or(rows.len())].iter().rposition(is_header)?;
+    let first_point = rows.iter().position(Row::is_point).unwrap_or(rows.len());
+    // Among the points, "lat, lon" is a remark, but "x, y" is a header that has been sorted out of its place.
+    let way =
+        |at: usize| way_named_by(&rows[at]).filter(|&way| at <= first_point || way == Positions::Cartesian);
+    let first = (0..rows.len()).find(|&at| way(at).is_some())?;
+    let points = (first..rows.len()).find(|&at| rows[at].is_point() && way(at).is_none());
+    let rank =
+        |&at: &usize| (!rows[at].is_comment() && !rows[at].is_spaced, way(at) == Some(Positions::Cartesian));
+    let at = (first..points.unwrap_or(rows.len())).filter(|&at| way(at).is_some()).max_by_key(rank)?;
     // Cut at its spaces, a sentence passes for a header, but for its length.
     let is_sentence =
         rows[at].is_spaced && points.is_some_and(|points| rows[at].names().len() > rows[points].cells.len());
     (!is_sentence).then_some(at)
 }
 
-/// Whether a row names enough fields for a position.
-pub(super) fn is_header(row: &Row) -> bool {
+/// `None` if a row names too few fields for a position, and so is no header.
+pub(super) fn way_named_by(row: &Row) -> Option<Positions> {
     let fields = Vec::from_iter(row.cells.iter().filter_map(|cell| Field::named_by(cell)));
     // A point may have "N" and "E" for its hemispheres.
-    Positions::given_by(&fields).is_some_and(|way| way == Positions::Cartesian || row.numbers() == 0)
+    Positions::given_by(&fields).filter(|&way| way == Positions::Cartesian || row.numbers() == 0)
 }
 
 /// Where a row has a cell of this name, in any letter case.

@@ -1,5 +1,6 @@
 //! Points in rows of text: CSV, TSV and their relatives, as spreadsheets and loggers write them.
 
+mod cells;
 mod columns;
 mod doubts;
 mod fields;
@@ -25,10 +26,10 @@ use crate::io::{Error, Result, text};
 
 pub(super) fn read(text: &str, keys: &SplineKeys, note: &mut Note) -> Result<PathFile> {
     let (table, stated) = (Table::new(text), keys.columns.as_ref().map(Field::stated).unwrap_or_default());
-    let mut columns = Columns::find(&table, &stated, note)?;
+    let columns = Columns::find(&table, &stated, note)?;
     let lines = text.lines().filter(|line| line.bytes().any(|byte| byte.is_ascii_digit()));
     NODES.check(lines.count().saturating_sub(columns.first_row))?;
-    columns.first_row += usize::from(doubts::starts_with_column_numbers(&table, &columns, note));
+    doubts::on_first_row(&table, &columns, note);
     doubts::on_ignored(&table, &columns, note);
     let reader = PointReader::new(&columns, decimal_mark(&table, &columns)?, keys.up);
 
@@ -72,7 +73,11 @@ fn points_of_paths(
         let id = columns.get(Field::Path).map(|column| row.cell(column.place)).filter(|id| !id.is_empty());
         current = id.map(text::name).or(current.take());
         let (point, points) = (reader.read(row)?, paths.entry(current.clone()).or_default());
-        if points.last() == Some(&point) {
+        let is_repeat = |last: &Point| match columns.positions {
+            Positions::Degrees => earth::is_standing_still(&last.node, &point.node),
+            _ => *last == point,
+        };
+        if points.last().is_some_and(is_repeat) {
             repeats += 1
         } else {
             points.push(point)
@@ -80,7 +85,9 @@ fn points_of_paths(
         Ok(())
     })?;
     if let Some(line) = first_remark {
-        note(format!("rows of text or totals are skipped, the first at line {line}"));
+        note(format!(
+            "rows of text or totals are skipped, the first at line {line}; if that is a point, change its label"
+        ));
     }
     if let Some(line) = first_commented {
         note(format!(

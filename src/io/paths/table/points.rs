@@ -42,11 +42,15 @@ impl<'a> PointReader<'a> {
     fn value(&self, row: &Row, field: Field) -> Result<Option<f64>> {
         let Some(column) = self.columns.get(field) else { return Ok(None) };
         let cell = row.cell(column.place);
+        let is_needed = field.is_coordinate() || matches!(field, Field::Left | Field::Right);
         let problem = match self.mark.parse(cell) {
-            Some(number) => return Ok(Some(number * self.columns.factor(column))),
-            None if cell.is_empty() && !field.is_coordinate() => return Ok(None),
-            // A logger writes these where it had no fix for a height.
-            None if field == Field::Height && !cell.contains(|c: char| c.is_ascii_digit()) => {
+            Some(number) => return Ok(Some(self.columns.converted(column, number))),
+            None if cell.is_empty() && !is_needed => return Ok(None),
+            // A logger writes these where it had no value.
+            None if matches!(field, Field::Height | Field::Vector(..))
+                && !is_needed
+                && !cell.contains(|c: char| c.is_ascii_digit()) =>
+            {
                 return Ok(None);
             }
             None if cell.is_empty() => "empty; fill it in, or delete the row".into(),
@@ -78,7 +82,15 @@ impl<'a> PointReader<'a> {
             (edges, position) = (Some(Edges::Across(right - left)), left.midpoint(right));
         }
         if self.columns.positions == Positions::Degrees {
-            position = DVec3::new(number(Field::Longitude)?, 0.0, number(Field::Latitude)?);
+            // Loggers write the hemisphere as a letter in the next cell.
+            let signed = |field: Field, letter: &str| {
+                let is_negative = self
+                    .columns
+                    .get(field)
+                    .is_some_and(|column| row.cell(column.place + 1).eq_ignore_ascii_case(letter));
+                number(field).map(|degrees| if is_negative { -degrees.abs() } else { degrees })
+            };
+            position = DVec3::new(signed(Field::Longitude, "W")?, 0.0, signed(Field::Latitude, "S")?);
             earth::check_degrees(position.z, position.x)?;
         }
         if self.columns.get(Field::Height).is_some() {

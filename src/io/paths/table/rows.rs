@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use super::cells::{join_names, strip_brackets};
+use super::header::way_named_by;
 use super::numbers::{is_number, is_quantity};
 use crate::io::{Error, Result, text};
 
@@ -25,6 +27,7 @@ pub(super) struct Row {
     /// Whether it was cut at spaces, as any sentence can be.
     pub is_spaced: bool,
     is_comment: bool,
+    has_open_quote: bool,
     /// In bytes from the start of the text.
     offset: usize,
 }
@@ -34,17 +37,16 @@ impl<'a> Table<'a> {
     pub fn new(text: &'a str) -> Self {
         let top = &text[..text.match_indices('\n').nth(4 * SAMPLE_ROWS).map_or(text.len(), |(at, _)| at)];
         let misfit = |delimiter: &&u8| {
-            let (mut points, mut leftovers) = (0, 0);
-            for row in (Table { text: top, delimiter: **delimiter, has_names: true })
-                .rows()
-                .filter(|row| !row.is_comment())
-            {
-                if row.numbers() >= 2 {
+            let (mut points, mut leftovers, mut has_header) = (0, 0, false);
+            for row in (Table { text: top, delimiter: **delimiter, has_names: true }).rows() {
+                if row.is_point() {
                     points += 1;
                     leftovers += row.cells.iter().filter(|cell| !cell.is_empty()).count() - row.numbers();
                 }
+                has_header = has_header || (points == 0 && way_named_by(&row).is_some());
             }
-            (Reverse(points), leftovers)
+            // With no numbers to go by, a header still lets the message name the cell at fault.
+            (Reverse(points), leftovers, points == 0 && !has_header)
         };
         let delimiter = *DELIMITERS.iter().min_by_key(misfit).unwrap_or(&b',');
         let mut points = Table { text: top, delimiter, has_names: false }.rows().filter(Row::is_point);
@@ -60,11 +62,16 @@ impl<'a> Table<'a> {
             .from_reader(self.text.as_bytes());
         // Reading cannot fail: the text is UTF-8 in memory, and rows may have any length.
         reader.into_records().flatten().filter_map(move |record| {
-            let trimmed = record.iter().map(|cell| without_bracket(cell.trim().trim_matches('"').trim()));
+            let trimmed = record.iter().map(|cell| cell.trim().trim_matches('"').trim());
             let mut cells: Vec<String> =
                 trimmed.filter(|cell| self.delimiter != b' ' || !cell.is_empty()).map(String::from).collect();
             cells.truncate(cells.iter().rposition(|cell| !cell.is_empty())? + 1);
+            strip_brackets(&mut cells)?;
+            if self.delimiter == b' ' {
+                join_names(&mut cells);
+            }
             Some(Row {
+                has_open_quote: record.iter().any(|cell| self.holds_rows(cell)),
                 is_comment: self.is_comment(&cells),
                 cells,
                 is_spaced: self.delimiter == b' ',
@@ -87,24 +94,20 @@ impl<'a> Table<'a> {
 
     /// Visits the rows from `first` on, and gives an error its line.
     pub fn for_each_row(self, first: usize, mut visit: impl FnMut(&Row) -> Result<()>) -> Result<()> {
+        let open_quote =
+            || Error::malformed("a quote opens here and takes in the next rows; close it or remove it");
         self.rows().skip(first).try_for_each(|row| {
-            self.check_quotes(&row)
-                .and_then(|()| visit(&row))
+            if row.has_open_quote { Err(open_quote()) } else { visit(&row) }
                 .map_err(|error| error.at_line(self.line_of(&row)))
         })
     }
 
-    /// A quote that is never closed would swallow the rows after it.
-    fn check_quotes(self, row: &Row) -> Result<()> {
+    /// A quote that is not closed swallows the rows after it.
+    fn holds_rows(self, cell: &str) -> bool {
         let is_point = |line: &str| {
             line.split(char::from(self.delimiter)).filter(|cell| is_number(cell.trim())).count() >= 2
         };
-        if row.cells.iter().any(|cell| cell.lines().skip(1).any(is_point)) {
-            return Err(Error::malformed(
-                "a quote opens here and takes in the next rows; close it or remove it",
-            ));
-        }
-        Ok(())
+        cell.lines().skip(1).any(is_point)
     }
 
     /// Takes time, so it is for messages only.
@@ -113,16 +116,6 @@ impl<'a> Table<'a> {
             self.text.as_bytes()[row.offset..].iter().take_while(|byte| b"\r\n".contains(byte)).count();
         text::line_at(self.text, row.offset + blank)
     }
-}
-
-/// The number in a cell that opens or closes a tuple, as in `(1, 2, 3)`. A whole `(1)` may be an accountant's -1.
-fn without_bracket(cell: &str) -> &str {
-    let inner = match (cell.rfind(['(', '[', '{']), cell.find([')', ']', '}'])) {
-        (Some(open), None) => &cell[open + 1..],
-        (None, Some(close)) if cell[close..].chars().all(|c| ")]};, ".contains(c)) => &cell[..close],
-        _ => return cell,
-    };
-    if inner.trim().is_empty() || is_number(inner.trim()) { inner.trim() } else { cell }
 }
 
 impl Row {

@@ -1,6 +1,6 @@
 //! The names and places of a Unity file's GameObjects.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use glam::DAffine3;
 use serde_json::Value;
@@ -22,6 +22,8 @@ pub(super) struct Hierarchy<'a> {
     transforms: HashMap<&'a str, (DAffine3, String)>,
     /// By a GameObject's id: its Transform's.
     transform_of: HashMap<String, &'a str>,
+    /// The ids of the Transforms whose own GameObjects are turned off.
+    inactive: HashSet<&'a str>,
 }
 
 impl<'a> Hierarchy<'a> {
@@ -39,6 +41,11 @@ impl<'a> Hierarchy<'a> {
                 hierarchy.transform_of.insert(reference(&fields["m_GameObject"]).into(), object.id);
             }
         }
+        let inactive = objects
+            .iter()
+            .filter(|object| object.class == GAME_OBJECT && object.body.contains("m_IsActive: 0"));
+        hierarchy.inactive =
+            inactive.filter_map(|object| hierarchy.transform_of.get(object.id).copied()).collect();
         Ok(hierarchy)
     }
 
@@ -51,6 +58,14 @@ impl<'a> Hierarchy<'a> {
 
     pub fn name(&self, game_object: &str) -> Result<Option<String>> {
         Ok(self.object(game_object)?.fields()?["m_Name"].as_str().map(text::name))
+    }
+
+    /// Whether it or any of its ancestors is turned off.
+    pub fn is_hidden(&self, game_object: &str) -> bool {
+        let parent = |id: &&str| self.transforms.get(*id).map(|(_, parent)| parent.as_str());
+        std::iter::successors(self.transform_of.get(game_object).copied(), parent)
+            .take(MAX_DEPTH)
+            .any(|id| self.inactive.contains(id))
     }
 
     pub fn world_transform(&self, game_object: &str, note: &mut impl FnMut(&str)) -> Result<DAffine3> {

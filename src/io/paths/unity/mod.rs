@@ -73,6 +73,7 @@ fn splines(fields: &Value, hierarchy: &Hierarchy, note: &mut Note) -> Result<Vec
     };
     for route in &mut routes {
         route.name.clone_from(&name);
+        route.omission = hierarchy.is_hidden(owner).then_some("hidden");
         route.transform(DAffine3::from_scale(DVec3::new(-1.0, 1.0, 1.0)) * transform);
     }
     Ok(routes)
