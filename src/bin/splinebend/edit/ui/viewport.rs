@@ -21,6 +21,8 @@ pub struct Viewport {
     pub rect: Rect,
     picture: Picture,
     gesture: Gesture,
+    /// As it was while the button was last down.
+    constraint: Constraint,
 }
 
 /// What the primary button is doing.
@@ -37,6 +39,7 @@ impl Viewport {
             rect: Rect::NOTHING,
             picture: Picture::new(gpu)?,
             gesture: Gesture::Viewing,
+            constraint: Constraint::Facing,
         })
     }
 
@@ -85,10 +88,14 @@ impl Viewport {
             self.gesture = Gesture::Cancelled;
             document.cancel()?;
         }
+        // The keys of an undo may come in the very frame that ends a drag, and are no constraint.
+        if response.dragged() {
+            self.constraint = constraint(ui);
+        }
         let pointer = response.interact_pointer_pos().or(response.hover_pos()).map(in_view);
         let edited = match (&self.gesture, pointer) {
             (Gesture::Dragging(drag), Some(pointer)) => {
-                drag.move_to(document, &self.orbit, pointer, constraint(ui), modifiers.alt)
+                drag.move_to(document, &self.orbit, pointer, self.constraint, modifiers.alt)
             }
             (Gesture::Viewing, Some(pointer)) if response.clicked() => {
                 self.click(ui, response, document, pointer)
@@ -140,7 +147,7 @@ impl Viewport {
 
 fn constraint(ui: &Ui) -> Constraint {
     ui.input(|input| match [Key::X, Key::Y, Key::Z].iter().position(|&key| input.key_down(key)) {
-        // Undo and redo use two of these keys, and may come in the very frame that ends a drag.
+        // Undo and redo use two of these keys.
         Some(_) if input.modifiers.command => Constraint::Facing,
         Some(axis) => Constraint::Along(DVec3::AXES[axis]),
         None if input.modifiers.shift => Constraint::Level,
