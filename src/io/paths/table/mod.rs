@@ -1,5 +1,6 @@
 //! Points in rows of text: CSV, TSV and their relatives, as spreadsheets and loggers write them.
 
+mod assign;
 mod cells;
 mod columns;
 mod doubts;
