@@ -58,6 +58,13 @@ fn a_curve_2d_lies_flat_under_its_nodes() {
         [node name=\"Trail\" type=\"Path2D\" parent=\"Map\"]\nscale = Vector2(2, 1)\ncurve = SubResource(\"c\")\n";
     let alone = Paths::of("a.tscn", format!("[gd_scene format=3]\n{flat}"));
     assert_near(alone.positions(0).as_flattened(), &[10.0, 0.0, 20.0, 10.0, 0.0, 26.0], 1e-6);
+    let layer = flat
+        .replace("\"Node2D\" parent=\".\"]", "\"CanvasLayer\"]\ntransform = Transform2D(0, -1, 1, 0, 5, 7)");
+    let on_layer = Paths::of(
+        "a.tscn",
+        format!("[gd_scene format=3]\n{}", layer.replace("parent=\"Map\"", "parent=\".\"")),
+    );
+    assert_eq!(on_layer.positions(0), [[5.0, 0.0, 7.0], [5.0, 0.0, 1.0]]);
     let beside = Paths::of("a.tscn", sample_text("paths/godot-level-a.tscn") + flat);
     assert_eq!(beside.splines.len(), 1);
     beside.assert_notes(&["2D: \"Trail\""]);

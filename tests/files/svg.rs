@@ -144,3 +144,18 @@ fn a_transform_turns_about_its_origin() {
         &["a.svg:2", "apply the transform"],
     );
 }
+
+#[test]
+fn css_that_only_a_browser_shows_earns_a_note() {
+    let inline = |style: &str| read(&format!(r#"<path d="M0 0H9" style="{style}"/>"#));
+    let by_rule =
+        |style: &str| read(&format!(r#"<style>path {{ fill: red; {style} }}</style><path d="M0 0H9"/>"#));
+    for style in ["d: path('M0 0V5')", "translate: 4px", "Rotate: 90deg", "display: var(--shown)"] {
+        inline(style).assert_notes(&["cannot be applied"]);
+        by_rule(style).assert_notes(&["cannot be applied"]);
+    }
+    for style in ["width: 4px", "scale: none", "stroke: var(--ink)", "text-transform: uppercase"] {
+        assert_eq!(inline(style).notes + &by_rule(style).notes, "");
+    }
+    read(r#"<circle r="1" style="r: 5px"/>"#).assert_notes(&["cannot be applied"]);
+}

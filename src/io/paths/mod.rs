@@ -19,6 +19,7 @@ mod xml;
 use std::path::Path;
 
 pub(super) use file::PathFile;
+use glam::{DAffine2, DAffine3, DVec2, DVec3};
 
 use super::document::SplineKeys;
 use super::loader::{Loader, extension_of};
@@ -96,4 +97,10 @@ fn refusal(extension: &str) -> Error {
         "dwg" => Error::unsupported("DWG cannot be read; save the drawing as ASCII DXF"),
         _ => Error::unsupported(format!("this is no known kind of path file; use {KNOWN}")),
     }
+}
+
+/// A drawing's transform as one of the ground, where its (x, y) is (x, 0, y).
+fn laid_flat(DAffine2 { matrix2, translation }: DAffine2) -> DAffine3 {
+    let lay = |point: DVec2| DVec3::new(point.x, 0.0, point.y);
+    DAffine3::from_cols(lay(matrix2.x_axis), DVec3::Y, lay(matrix2.y_axis), lay(translation))
 }

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use glam::{DAffine3, DMat3, DQuat, DVec2, DVec3, EulerRot};
+use glam::{DAffine2, DAffine3, DMat3, DQuat, DVec2, DVec3, EulerRot};
 
 use super::syntax::{Section, arguments};
 use crate::io::Result;
 use crate::io::limits::MAX_DEPTH;
+use crate::io::paths::laid_flat;
 
 /// A node's path from the scene's root, which is `.`.
 pub(super) fn path_of(node: &Section) -> String {
@@ -49,10 +50,15 @@ impl Places {
             transform =
                 ancestors.find_map(|path| self.0.get(path)).map_or(transform, |above| *above * transform);
         }
-        // A plain Node has no place, so its children start again from the world.
-        let has_no_place =
-            matches!(node.attribute("type"), Some("Node" | "SubViewport" | "Viewport" | "CanvasLayer"));
-        self.0.insert(path_of(node), if has_no_place { DAffine3::IDENTITY } else { transform });
+        // These have no place among their parents, so their children start again from the world.
+        let base = match node.attribute("type") {
+            Some("Node" | "SubViewport" | "Viewport") => DAffine3::IDENTITY,
+            Some("CanvasLayer") => node
+                .vector::<6>("transform")?
+                .map_or(DAffine3::IDENTITY, |numbers| laid_flat(DAffine2::from_cols_array(&numbers))),
+            _ => transform,
+        };
+        self.0.insert(path_of(node), base);
         Ok(transform)
     }
 }
@@ -82,11 +88,9 @@ fn local_transform(node: &Section) -> Result<DAffine3> {
     }
     let (scale, angle) = (pair("scale").unwrap_or(DVec2::ONE), number("rotation"));
     let position = pair("position").unwrap_or(DVec2::new(number("offset_left"), number("offset_top")));
-    let axes = [
+    Ok(laid_flat(DAffine2::from_cols(
         DVec2::from_angle(angle) * scale.x,
         DVec2::from_angle(angle + number("skew")).perp() * scale.y,
         position,
-    ];
-    let [x_axis, z_axis, origin] = axes.map(|axis| DVec3::new(axis.x, 0.0, axis.y));
-    Ok(DAffine3::from_cols(x_axis, DVec3::Y, z_axis, origin))
+    )))
 }

@@ -8,11 +8,12 @@ mod transforms;
 
 use std::collections::HashMap;
 
-use glam::{DAffine2, DAffine3, DVec2, DVec3};
+use glam::{DAffine2, DVec2};
 use style::{NOT_APPLIED, Style, Styles, style_sheet};
 use svgtypes::ViewBox;
 use transforms::{fit, own_transform};
 
+use super::laid_flat;
 use super::xml::{Element, Tree};
 use crate::io::limits::{MAX_DEPTH, NODES};
 use crate::io::route::{Note, Route};
@@ -111,6 +112,9 @@ impl<'a> Walk<'a, '_> {
             }
             return Ok(());
         }
+        if style.is_partly_applied() {
+            (self.note)(NOT_APPLIED.into());
+        }
         if context.depth > 0 && !context.is_copy {
             context.name = element.attribute("inkscape:label").or(element.attribute("id")).or(context.name);
         }
@@ -136,10 +140,7 @@ impl<'a> Walk<'a, '_> {
     }
 
     fn add_shape(&mut self, shape: &Element, context: Context) -> Result<()> {
-        let DAffine2 { matrix2, translation } = context.transform;
-        let lay = |point: DVec2| DVec3::new(point.x, 0.0, point.y);
-        let transform =
-            DAffine3::from_cols(lay(matrix2.x_axis), DVec3::Y, lay(matrix2.y_axis), lay(translation));
+        let transform = laid_flat(context.transform);
         for nodes in shapes::outline(shape, context.viewport)? {
             self.spend(nodes.len())?;
             let mut route = Route::new(context.name.map(text::name), nodes);

@@ -7,10 +7,18 @@ use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClas
 use crate::io::paths::xml::{Element, Tree};
 use crate::io::route::Note;
 
-pub(super) const NOT_APPLIED: &str =
-    "a style rule that may hide or move paths cannot be applied; save the drawing with its styles inline";
-/// Only a rule that mentions one of these can change which paths there are, or where.
-const PROPERTIES: [&str; 3] = ["display", "visibility", "transform"];
+pub(super) const NOT_APPLIED: &str = "a style rule that may hide or move paths cannot be applied; save the drawing with presentation attributes in place of CSS";
+/// The properties that are applied. They say which paths there are, and where.
+const APPLIED: [&str; 5] = ["display", "visibility", "transform", "transform-origin", "transform-box"];
+/// These move an element in a browser, but not in most drawing programs, so they only earn a note.
+const MOTIONS: [&str; 5] = ["translate", "rotate", "scale", "offset", "offset-path"];
+/// So do these, which stand in for the attributes of a shape.
+const GEOMETRY: [(&str, &[&str]); 4] = [
+    ("path", &["d"]),
+    ("circle", &["cx", "cy", "r"]),
+    ("ellipse", &["cx", "cy", "rx", "ry"]),
+    ("rect", &["x", "y", "width", "height", "rx", "ry"]),
+];
 /// The parser slows down on a long text with many faults, and no rule that people write is this long.
 const MAX_RULE_BYTES: usize = 1 << 14;
 /// How many elements matching may look at in all. Selectors multiply them.
@@ -41,7 +49,8 @@ impl<'a> Styles<'a> {
             let is_for_others = ["@font-face", "@keyframes", "@media print"]
                 .iter()
                 .any(|start| lower.trim_start().starts_with(start));
-            if !is_for_others && PROPERTIES.iter().any(|property| lower.contains(property)) {
+            let mut declarations = rule.split(['{', ';']).filter_map(|text| text.split_once(':'));
+            if !is_for_others && declarations.any(|(property, _)| matters(property.trim())) {
                 let parsed =
                     if rule.len() <= MAX_RULE_BYTES { StyleSheet::parse(rule).rules } else { Vec::new() };
                 if parsed.len() < selectors {
@@ -50,7 +59,7 @@ impl<'a> Styles<'a> {
                 rules.extend(parsed);
             }
         }
-        rules.iter_mut().for_each(|rule| rule.declarations.retain(matters));
+        rules.iter_mut().for_each(|rule| rule.declarations.retain(|declaration| matters(declaration.name)));
         rules.sort_by_cached_key(|rule| rule.selector.specificity());
         let mut relatives = vec![[None; 2]; tree.elements.len()];
         for (parent, element) in tree.elements.iter().enumerate() {
@@ -82,8 +91,14 @@ impl<'a> Styles<'a> {
     }
 }
 
-fn matters(declaration: &Declaration) -> bool {
-    PROPERTIES.iter().any(|property| declaration.name.to_lowercase().starts_with(property))
+fn matters(property: &str) -> bool {
+    is_among(property, &APPLIED)
+        || is_among(property, &MOTIONS)
+        || GEOMETRY.iter().any(|(_, properties)| is_among(property, properties))
+}
+
+fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|each| word.eq_ignore_ascii_case(each))
 }
 
 /// The text of all the `<style>` elements, without comments.
@@ -113,8 +128,8 @@ impl<'a> Style<'a> {
     pub fn new(element: &'a Element, mut declarations: Vec<Declaration<'a>>) -> Self {
         // One at a time, since the parser stops at the first that it cannot read.
         let inline = element.attribute("style").unwrap_or_default().split(';');
-        declarations
-            .extend(inline.filter_map(|text| DeclarationTokenizer::from(text).next()).filter(matters));
+        let inline = inline.filter_map(|text| DeclarationTokenizer::from(text).next());
+        declarations.extend(inline.filter(|declaration| matters(declaration.name)));
         declarations.sort_by_key(|declaration| declaration.important);
         Self { element, declarations }
     }
@@ -127,7 +142,17 @@ impl<'a> Style<'a> {
 
     /// Whether a property is one of some keywords.
     pub fn is(&self, name: &str, words: &[&str]) -> bool {
-        self.property(name).is_some_and(|value| words.iter().any(|word| value.eq_ignore_ascii_case(word)))
+        self.property(name).is_some_and(|value| is_among(value, words))
+    }
+
+    /// Whether it says something about the element's shape, place or visibility that is not applied.
+    pub fn is_partly_applied(&self) -> bool {
+        let geometry = GEOMETRY.iter().find(|(shape, _)| **shape == *self.element.name);
+        self.declarations.iter().any(|&Declaration { name, value, .. }| {
+            (is_among(name, &APPLIED) && value.to_lowercase().contains("var("))
+                || (is_among(name, &MOTIONS) && !is_among(value.trim(), &["none"]))
+                || geometry.is_some_and(|(_, properties)| is_among(name, properties))
+        })
     }
 }
 
