@@ -60,6 +60,11 @@ pub(super) fn decode(bytes: &[u8]) -> Cow<'_, str> {
     if has_bare_return { text.replace("\r\n", "\n").replace('\r', "\n").into() } else { text }
 }
 
+/// Whether `word` is one of `words`, in any ASCII letter case.
+pub(super) fn is_among(word: &str, words: &[&str]) -> bool {
+    words.iter().any(|each| word.eq_ignore_ascii_case(each))
+}
+
 /// The known word that `word` is most likely a slip for, if any is close.
 pub(super) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     /// A slip leaves at least this share of a word as it was.

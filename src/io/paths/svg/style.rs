@@ -6,6 +6,7 @@ use simplecss::{AttributeOperator, Declaration, DeclarationTokenizer, PseudoClas
 
 use crate::io::paths::xml::{Element, Tree};
 use crate::io::route::Note;
+use crate::io::text::is_among;
 
 pub(super) const NOT_APPLIED: &str = "a style rule that may hide or move paths cannot be applied; save the drawing with presentation attributes in place of CSS";
 /// The properties that are applied. They say which paths there are, and where.
@@ -95,10 +96,6 @@ fn matters(property: &str) -> bool {
     is_among(property, &APPLIED)
         || is_among(property, &MOTIONS)
         || GEOMETRY.iter().any(|(_, properties)| is_among(property, properties))
-}
-
-fn is_among(word: &str, words: &[&str]) -> bool {
-    words.iter().any(|each| word.eq_ignore_ascii_case(each))
 }
 
 /// The text of all the `<style>` elements, without comments.

@@ -2,6 +2,7 @@
 
 use super::fields::unit;
 use super::numbers::is_number;
+use crate::io::text;
 
 const OPENING: [char; 3] = ['(', '[', '{'];
 const CLOSING: [char; 7] = [')', ']', '}', '>', ';', ',', ' '];
@@ -32,9 +33,7 @@ pub(super) fn strip_brackets(cells: &mut [String]) -> Option<()> {
 
 /// Between spaces, joins the words of one name in a header, as in `Point No` and `Easting (m)`.
 pub(super) fn join_names(cells: &mut Vec<String>) {
-    let is_among = |cell: &str, words: &[&str]| {
-        words.iter().any(|word| cell.trim_end_matches('.').eq_ignore_ascii_case(word))
-    };
+    let is_among = |cell: &str, words: &[&str]| text::is_among(cell.trim_end_matches('.'), words);
     cells.dedup_by(|next, name| {
         let is_unit =
             next.starts_with(OPENING) && unit(next).is_some() && name.starts_with(char::is_alphabetic);

@@ -60,8 +60,7 @@ impl Columns {
 
     /// Whether a row among the points is a comment, a line of prose, totals, or the header again.
     pub fn is_remark(&self, row: &Row) -> bool {
-        let is_total =
-            |cell: &String| TOTALS.iter().any(|word| cell.trim_end_matches(':').eq_ignore_ascii_case(word));
+        let is_total = |cell: &String| text::is_among(cell.trim_end_matches(':'), &TOTALS);
         if row.is_comment() || row.cells.iter().any(is_total) {
             return true;
         }
