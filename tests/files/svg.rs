@@ -157,5 +157,7 @@ fn css_that_only_a_browser_shows_earns_a_note() {
     for style in ["width: 4px", "scale: none", "stroke: var(--ink)", "text-transform: uppercase"] {
         assert_eq!(inline(style).notes + &by_rule(style).notes, "");
     }
+    by_rule("a { fill: red } display: none").assert_notes(&["cannot be applied"]);
+    by_rule("--ink: red; display: none").assert_notes(&["cannot be applied"]);
     read(r#"<circle r="1" style="r: 5px"/>"#).assert_notes(&["cannot be applied"]);
 }

@@ -50,17 +50,22 @@ impl<'a> Styles<'a> {
             let is_for_others = ["@font-face", "@keyframes", "@media print"]
                 .iter()
                 .any(|start| lower.trim_start().starts_with(start));
-            let mut declarations = rule.split(['{', ';']).filter_map(|text| text.split_once(':'));
-            if !is_for_others && declarations.any(|(property, _)| matters(property.trim())) {
-                let parsed =
-                    if rule.len() <= MAX_RULE_BYTES { StyleSheet::parse(rule).rules } else { Vec::new() };
-                if parsed.len() < selectors {
-                    note(NOT_APPLIED.into());
-                }
-                rules.extend(parsed);
+            let declarations = rule.split(['{', '}', ';']).filter_map(|text| text.split_once(':'));
+            let written = declarations.filter(|(property, _)| matters(property.trim())).count();
+            if is_for_others || written == 0 {
+                continue;
             }
+            let mut parsed =
+                if rule.len() <= MAX_RULE_BYTES { StyleSheet::parse(rule).rules } else { Vec::new() };
+            parsed
+                .iter_mut()
+                .for_each(|rule| rule.declarations.retain(|declaration| matters(declaration.name)));
+            // The parser drops a selector that it cannot read, and all declarations from the first such one on.
+            if parsed.len() < selectors || parsed.iter().any(|rule| rule.declarations.len() < written) {
+                note(NOT_APPLIED.into());
+            }
+            rules.extend(parsed);
         }
-        rules.iter_mut().for_each(|rule| rule.declarations.retain(|declaration| matters(declaration.name)));
         rules.sort_by_cached_key(|rule| rule.selector.specificity());
         let mut relatives = vec![[None; 2]; tree.elements.len()];
         for (parent, element) in tree.elements.iter().enumerate() {
