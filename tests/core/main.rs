@@ -27,4 +27,5 @@ mod strands;
 mod support;
 #[cfg(feature = "mikktspace")]
 mod tangents;
+mod tutorial;
 mod warnings;
