@@ -16,7 +16,10 @@ const NONE_FOUND: &str = if cfg!(target_family = "wasm") {
 /// That is the best adapter that has compute shaders, among those that `WGPU_BACKEND` and
 /// `WGPU_ADAPTER_NAME` allow. A software adapter comes last.
 ///
-/// This blocks, so in a browser it gives [`Error::CannotBlock`].
+/// # Errors
+///
+/// - [`Error::NoAdapter`] if there is no such adapter, or it gives no device.
+/// - [`Error::CannotBlock`] in a browser, since this call blocks.
 pub fn open_device() -> Result<(wgpu::Device, wgpu::Queue)> {
     block_on(request_device())
 }

@@ -24,7 +24,9 @@ macro_rules! mount {
     };
 }
 
-/// Bending in a renderer on wgpu 29.
+/// Bending in a renderer on wgpu 29. Start with [`Pool`](wgpu_29::Pool), which manages the buffers.
+/// [`Bender`](wgpu_29::Bender) writes into your own, and [`Strands`](wgpu_29::Strands) reads nodes that are already
+/// on the GPU.
 #[cfg(feature = "wgpu-29")]
 #[path = "versioned"]
 pub mod wgpu_29 {
@@ -40,7 +42,9 @@ pub mod wgpu_29 {
     }
 }
 
-/// Bending in a renderer on wgpu 30.
+/// Bending in a renderer on wgpu 30. Start with [`Pool`](wgpu_30::Pool), which manages the buffers.
+/// [`Bender`](wgpu_30::Bender) writes into your own, and [`Strands`](wgpu_30::Strands) reads nodes that are already
+/// on the GPU.
 #[cfg(feature = "wgpu-30")]
 #[path = "versioned"]
 pub mod wgpu_30 {
@@ -56,7 +60,9 @@ pub mod wgpu_30 {
     }
 }
 
-/// Bending in a renderer on wgpu 31.
+/// Bending in a renderer on wgpu 31. Start with [`Pool`](wgpu_31::Pool), which manages the buffers.
+/// [`Bender`](wgpu_31::Bender) writes into your own, and [`Strands`](wgpu_31::Strands) reads nodes that are already
+/// on the GPU.
 #[cfg(feature = "wgpu-31")]
 #[path = "versioned"]
 pub mod wgpu_31 {

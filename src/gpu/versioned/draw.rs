@@ -7,21 +7,23 @@ use super::wgpu;
 use crate::gpu::DrawRange;
 use crate::set::BendId;
 
-/// One primitive of one bend, in all its copies.
+/// One primitive of one bend, in all its copies, from [`Pool::draws`](super::Pool::draws).
 pub struct Draw<'a> {
     pub(super) range: DrawRange<'a, wgpu::Buffer>,
     pub(super) stride: u64,
 }
 
 impl<'a> Draw<'a> {
-    /// Binds the vertices to slot 0 and the indices, and draws these instances.
+    /// Binds the vertices to slot 0 and the indices, and draws these instances. Set your pipeline and bind groups
+    /// first.
     pub fn record(&self, pass: &mut wgpu::RenderPass, instances: Range<u32>) {
         pass.set_vertex_buffer(0, self.vertex_buffer().slice(..));
         pass.set_index_buffer(self.index_buffer().slice(..), wgpu::IndexFormat::Uint32);
         pass.draw_indexed(self.indices(), self.vertices().start as i32, instances);
     }
 
-    /// The same draw for an indirect buffer. A [`MultiDraw`](super::MultiDraw) keeps one for you.
+    /// Returns the arguments of the same draw, for an indirect buffer. A [`MultiDraw`](super::MultiDraw) keeps such
+    /// a buffer for you.
     pub fn indirect_args(&self, instances: Range<u32>) -> wgpu::util::DrawIndexedIndirectArgs {
         wgpu::util::DrawIndexedIndirectArgs {
             index_count: self.indices().len() as u32,
@@ -32,22 +34,23 @@ impl<'a> Draw<'a> {
         }
     }
 
-    /// The bend.
+    /// Returns the bend that this draws.
     pub fn bend(&self) -> BendId {
         self.range.bend
     }
 
-    /// The primitive's number in its mesh.
+    /// Returns the primitive's index in its mesh's [`primitives`](crate::MeshData::primitives).
     pub fn primitive(&self) -> usize {
         self.range.indices.primitive
     }
 
-    /// The primitive's material.
+    /// Returns the primitive's [`material`](crate::Primitive::material) number.
     pub fn material(&self) -> Option<usize> {
         self.range.indices.material
     }
 
-    /// The point that the positions are relative to.
+    /// Returns the point in world coordinates that the positions are relative to. It is zero unless the bend sets
+    /// one.
     pub fn origin(&self) -> [f64; 3] {
         self.range.origin
     }
@@ -57,12 +60,13 @@ impl<'a> Draw<'a> {
         self.range.vertex_buffer
     }
 
-    /// The whole bend's vertices in that buffer. The first is the base vertex.
+    /// Returns the whole bend's range in the vertex buffer, counted in vertices. Its start is the base vertex.
     pub fn vertices(&self) -> Range<u32> {
         self.range.vertices.clone()
     }
 
-    /// The bytes of those vertices, for copying them or [checking them](crate::Baked::compare_bytes).
+    /// Returns the whole bend's range in the vertex buffer, in bytes, for copying it or
+    /// [checking it](crate::Baked::compare_bytes).
     pub fn vertex_bytes(&self) -> Range<u64> {
         self.stride * u64::from(self.range.vertices.start)..self.stride * u64::from(self.range.vertices.end)
     }
@@ -72,7 +76,7 @@ impl<'a> Draw<'a> {
         self.range.indices.buffer
     }
 
-    /// The primitive's indices in that buffer.
+    /// Returns the primitive's range in the index buffer, counted in indices.
     pub fn indices(&self) -> Range<u32> {
         self.range.indices.range.clone()
     }

@@ -35,7 +35,7 @@ pub struct MultiDraw {
 }
 
 impl MultiDraw {
-    /// An empty list.
+    /// Returns an empty list for this device.
     pub fn new(device: &wgpu::Device) -> Self {
         Self {
             device: device.clone(),
@@ -49,8 +49,13 @@ impl MultiDraw {
     /// Replaces the list by some draws, each with its instances, and records the upload of their arguments.
     /// Call it after each update of the pool, since that can move them.
     ///
-    /// A first instance other than 0 gives [`Error::MissingFeature`] unless the device has
-    /// `INDIRECT_FIRST_INSTANCE`. After any error the list is empty.
+    /// # Errors
+    ///
+    /// The list is empty after any of these:
+    ///
+    /// - [`Error::MissingFeature`] if a first instance is not 0, and the device lacks `INDIRECT_FIRST_INSTANCE`.
+    /// - [`Error::TooLarge`] if the arguments do not fit the device's `max_buffer_size`.
+    /// - [`Error::DeviceFailed`] if a staging buffer cannot be mapped, as after the device is lost.
     pub fn update<'a>(
         &mut self,
         draws: impl IntoIterator<Item = (Draw<'a>, Range<u32>)>,
@@ -115,13 +120,14 @@ impl MultiDraw {
         }
     }
 
-    /// The arguments, in the order of the list. The buffer has `INDIRECT`, `STORAGE` and `COPY_SRC` usage, so
-    /// a pass of your own can cull them. An update may replace it.
+    /// Returns the buffer of arguments: one `DrawIndexedIndirectArgs` of 20 bytes for each draw, in the order of
+    /// the list. It has `INDIRECT`, `STORAGE` and `COPY_SRC` usage, so a pass of your own can cull them. An update
+    /// may replace it.
     pub fn buffer(&self) -> &wgpu::Buffer {
         &self.buffer
     }
 
-    /// How many draws the list has.
+    /// Returns how many draws the list has.
     pub fn draw_count(&self) -> u32 {
         self.runs.last().map_or(0, |run| run.draws.end)
     }

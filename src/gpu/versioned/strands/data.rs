@@ -25,14 +25,15 @@ pub struct StrandData<'a> {
 }
 
 impl<'a> StrandData<'a> {
-    /// Values on the GPU. Those of nodes are read in place, and need `STORAGE` usage. Those of strands are
-    /// copied on the GPU, and need `COPY_SRC`.
+    /// Takes the values from a buffer on the GPU. Those of nodes are read in place, and need `STORAGE` usage. Those
+    /// of strands are copied on the GPU, and need `COPY_SRC`.
     pub fn buffer(buffer: &'a wgpu::Buffer) -> Self {
         Self { store: Store::Buffer(buffer), placing: Placing { size: buffer.size(), ..Placing::default() } }
     }
 
-    /// Values to be uploaded through the encoder. An item may be a value or one of its numbers, and for nodes
-    /// a struct that holds a value. **The bytes are read as they are, so convert `f64` to `f32` first.**
+    /// Takes the values from a slice, which is uploaded through the encoder. An item may be a value or one of its
+    /// numbers, and for nodes a struct that holds a value. **The bytes are read as they are, so convert `f64` to
+    /// `f32` first.**
     pub fn slice<T: bytemuck::NoUninit>(items: &'a [T]) -> Self {
         let (size, item_size) = (size_of_val(items) as u64, Some(size_of::<T>() as u64));
         Self {
@@ -41,27 +42,28 @@ impl<'a> StrandData<'a> {
         }
     }
 
-    /// Sets where the first value is.
+    /// Sets the byte at which the first value starts. The default is 0.
     #[must_use]
     pub fn with_offset(self, offset: u64) -> Self {
         Self { placing: Placing { offset, ..self.placing }, ..self }
     }
 
-    /// Sets where the values end, if that is before the buffer does. Ranges then reach no further.
+    /// Sets the byte at which the values end, if that is before the buffer does. [Ranges](StrandNodes::with_ranges)
+    /// then reach no further.
     #[must_use]
     pub fn with_end(self, end: u64) -> Self {
         Self { placing: Placing { size: end.min(self.placing.size), ..self.placing }, ..self }
     }
 
-    /// Sets the step from a node to the next. By default that is the size of a value, or of a slice's item if
-    /// that is more. **For WGSL's `array<vec3f>` it is 16.**
+    /// Sets the bytes from one node's value to the next. By default that is the size of a value, or of a slice's
+    /// item if that is more. **For WGSL's `array<vec3f>` it is 16.**
     #[must_use]
     pub fn with_node_stride(self, stride: u64) -> Self {
         Self { placing: Placing { node_stride: Some(stride), ..self.placing }, ..self }
     }
 
-    /// Sets the step from a strand's nodes to the next one's. By default each follows the last. With 0 they all
-    /// share their values, such as a taper.
+    /// Sets the bytes from one strand's first node to the next strand's. By default each strand follows the last.
+    /// With 0 they all share their values, such as a taper.
     #[must_use]
     pub fn with_strand_stride(self, stride: u64) -> Self {
         Self { placing: Placing { strand_stride: Some(stride), ..self.placing }, ..self }
@@ -101,7 +103,8 @@ pub(super) struct NodeValues<'a> {
     pub data: StrandData<'a>,
 }
 
-/// One frame's nodes. All numbers are f32, but for those of ranges.
+/// One frame's nodes, for [`Strands::update`](super::Strands::update). All numbers are f32, but for those of
+/// ranges.
 #[derive(Clone, Copy, Debug)]
 pub struct StrandNodes<'a> {
     pub(super) positions: NodeValues<'a>,
@@ -112,7 +115,7 @@ pub struct StrandNodes<'a> {
 }
 
 impl<'a> StrandNodes<'a> {
-    /// Nodes at these positions, of three numbers each.
+    /// Returns nodes at these positions, which are three numbers each, in scene units.
     pub fn new(positions: StrandData<'a>) -> Self {
         let positions = NodeValues { name: "positions", numbers: 3, flag: 0, data: positions };
         Self { positions, scales: None, twists: None, ranges: None, roots: None }
@@ -124,7 +127,7 @@ impl<'a> StrandNodes<'a> {
         Self { scales: Some(NodeValues { name: "scales", numbers: 2, flag: HAS_SCALES, data }), ..self }
     }
 
-    /// Gives each node one factor for both.
+    /// Gives each node one factor, for both the mesh's width and its height.
     #[must_use]
     pub fn with_uniform_scales(self, data: StrandData<'a>) -> Self {
         Self { scales: Some(NodeValues { name: "scales", numbers: 1, flag: HAS_SCALES, data }), ..self }

@@ -7,7 +7,8 @@ use super::stages::{Listed, Stages};
 use super::wgpu;
 use crate::gpu::strands::StrandDrawRange;
 
-/// One primitive of the mesh, on every strand that the last mask left.
+/// One primitive of the mesh, on every strand that the last mask left, from
+/// [`Strands::draws`](super::Strands::draws).
 pub struct StrandDraw<'a> {
     pub(super) stages: &'a Stages,
     pub(super) range: &'a StrandDrawRange,
@@ -26,12 +27,12 @@ impl<'a> StrandDraw<'a> {
         }
     }
 
-    /// The primitive's number in the mesh.
+    /// Returns the primitive's index in the mesh's [`primitives`](crate::MeshData::primitives).
     pub fn primitive(&self) -> usize {
         self.range.primitive
     }
 
-    /// The primitive's material.
+    /// Returns the primitive's [`material`](crate::Primitive::material) number.
     pub fn material(&self) -> Option<usize> {
         self.range.material
     }
@@ -42,7 +43,8 @@ impl<'a> StrandDraw<'a> {
         &self.stages.indices
     }
 
-    /// The primitive's room in that buffer. After a mask, only as many as the indirect arguments say are filled.
+    /// Returns the primitive's range in the index buffer, counted in indices. After a mask, only as many as the
+    /// indirect arguments say are filled.
     pub fn indices(&self) -> Range<u32> {
         self.range.indices.clone()
     }
@@ -53,7 +55,7 @@ impl<'a> StrandDraw<'a> {
         &self.stages.visible
     }
 
-    /// The byte of that buffer at which this draw's are.
+    /// Returns the byte of the [indirect buffer](Self::indirect_buffer) at which this draw's arguments start.
     pub fn indirect_offset(&self) -> u64 {
         self.range.arguments
     }

@@ -31,15 +31,46 @@ use crate::strands::StrandOptions;
 ///
 /// A strand with a number that is NaN, infinite or beyond a [`Spline`](crate::Spline)'s limits draws nothing
 /// for that frame, and the others are not affected.
+///
+/// ```
+/// # #[cfg(feature = "wgpu-30")]
+/// # mod example {
+/// # use splinebend::wgpu_30::{StrandData, StrandNodes, Strands, wgpu};
+/// # use splinebend::{Mesh, Result, StrandOptions, VertexLayout};
+/// fn set_up(device: &wgpu::Device, tube: &Mesh) -> Result<Strands> {
+///     // A thousand ropes of 16 nodes each.
+///     Strands::new(device, tube, VertexLayout::default(), StrandOptions::new(1000, 16))
+/// }
+///
+/// fn prepare(ropes: &mut Strands, particles: &wgpu::Buffer, encoder: &mut wgpu::CommandEncoder) -> Result<()> {
+///     // The particles are an `array<vec3f>`.
+///     ropes.update(StrandNodes::new(StrandData::buffer(particles).with_node_stride(16)), encoder)?;
+///     Ok(())
+/// }
+///
+/// fn draw(ropes: &Strands, pass: &mut wgpu::RenderPass) {
+///     ropes.draws().for_each(|draw| draw.record(pass));
+/// }
+/// # }
+/// ```
 pub struct Strands {
     stages: Stages,
     layout: WgpuLayout,
 }
 
 impl Strands {
-    /// Compiles the shaders, and makes the buffers. All the vertices must fit the device's `max_buffer_size`, as
-    /// must all the indices, or it gives [`Error::TooLarge`]. The device must have indirect draws, which only a few old
-    /// ones lack: see wgpu's `DownlevelFlags::INDIRECT_EXECUTION`.
+    /// Compiles the shaders, and makes the buffers for this mesh on every strand, with vertices in this layout. The
+    /// device must have indirect draws, which only a few old ones lack: see wgpu's
+    /// `DownlevelFlags::INDIRECT_EXECUTION`.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of the options](StrandOptions#errors) if they are not valid for the mesh.
+    /// - [`Error::NoCompute`] if the device's limits are too low for the shaders, as on WebGL.
+    /// - [`Error::TooLarge`] if all the vertices or all the indices do not fit the device's `max_buffer_size`, or
+    ///   the mesh or one strand's samples do not fit a storage binding.
+    /// - [`Error::InvalidLayout`] if the mesh's UVs do not fit the layout's format for them.
+    /// - [`Error::DeviceFailed`] if a buffer cannot be mapped, as after the device is lost.
     pub fn new(
         device: &wgpu::Device,
         mesh: &Mesh,
@@ -49,19 +80,27 @@ impl Strands {
         Ok(Self { stages: Stages::new(device, mesh, &layout, options)?, layout: WgpuLayout::new(&layout) })
     }
 
-    /// The options that it was made with.
+    /// Returns the options that the strands were made with.
     pub fn options(&self) -> StrandOptions {
         self.stages.jobs.sizes.options
     }
 
-    /// For your render pipelines. Shader locations count from 0 in the order of the layout.
+    /// Returns the vertex layout for your render pipelines. Shader locations count from 0 in the order of its
+    /// attributes.
     pub fn vertex_buffer_layout(&self) -> wgpu::VertexBufferLayout<'_> {
         self.layout.borrowed()
     }
 
-    /// Writes into your buffer, from this byte on, and frees the one that it made. The buffer needs `STORAGE`
-    /// usage, and `VERTEX` for [`draws`](Self::draws). A new target is planned afresh and shows no motion for a
-    /// frame; setting the same one again costs nothing.
+    /// Has the vertices written into your buffer, from byte `offset` on, and frees the buffer that it made. Yours
+    /// needs `STORAGE` usage, and `VERTEX` for [`draws`](Self::draws). A new target is planned afresh and shows no
+    /// motion for a frame; setting the same one again costs nothing.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::TargetNotStorage`] if the buffer lacks `STORAGE` usage.
+    /// - [`Error::InvalidTarget`] unless `offset` is a multiple of 4.
+    /// - [`Error::TargetTooSmall`] if the rest of the buffer cannot hold all the [vertices](Self::vertex_bytes).
+    /// - [`Error::DeviceFailed`] if a buffer cannot be mapped, as after the device is lost.
     pub fn set_target(&mut self, buffer: &wgpu::Buffer, offset: u64) -> Result<()> {
         if !buffer.usage().contains(wgpu::BufferUsages::STORAGE) {
             return Err(Error::TargetNotStorage);
@@ -78,7 +117,13 @@ impl Strands {
         if target == self.stages.target.as_ref() { Ok(()) } else { self.stages.aim_at(target) }
     }
 
-    /// Records a frame: [`measure`](Self::measure), and then [`bend`](Self::bend) with no mask.
+    /// Records a frame, and returns how much work that is. It is [`measure`](Self::measure), and then
+    /// [`bend`](Self::bend) with no mask.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidStrandData`], [`Error::TooLarge`] or [`Error::DeviceFailed`], as for
+    /// [`measure`](Self::measure).
     pub fn update(&mut self, nodes: StrandNodes, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
         let mut stats = self.measure(nodes, encoder)?;
         stats += self.bend(None, encoder)?;
@@ -87,6 +132,15 @@ impl Strands {
 
     /// Records the first half of a frame: a compute pass that reads the nodes, takes a step of steady frames,
     /// and writes the [`bounds`](Self::bounds). A pass of yours can then cull by those.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidStrandData`] if some data is too short for the strands, has an offset or a stride that is
+    ///   no multiple of 4, or is in a buffer that lacks [its usage](StrandData::buffer); or if ranges or roots have
+    ///   gaps.
+    /// - [`Error::TooLarge`] if one strand's nodes, or with ranges all of them, do not fit a storage binding, or a
+    ///   slice does not fit a buffer.
+    /// - [`Error::DeviceFailed`] if a staging buffer cannot be mapped, as after the device is lost.
     pub fn measure(&mut self, nodes: StrandNodes, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
         self.stages.measure(&nodes, encoder)
     }
@@ -98,6 +152,12 @@ impl Strands {
     ///
     /// Call it once a frame, with a mask that leaves what any view needs, shadows included. A second call would
     /// replace the draws, and bring the previous positions to rest.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidStrandData`] if the mask is too short, has gaps, has an offset that is no multiple of 4,
+    ///   or is in a buffer that lacks `COPY_SRC` usage.
+    /// - [`Error::DeviceFailed`] if a staging buffer cannot be mapped, as after the device is lost.
     pub fn bend(&mut self, mask: Option<StrandData>, encoder: &mut wgpu::CommandEncoder) -> Result<Stats> {
         self.stages.bend(mask, encoder)
     }
@@ -125,18 +185,20 @@ impl Strands {
         &self.stages.target.buffer
     }
 
-    /// The bytes of all the vertices in that buffer. A strand that draws nothing has all of its at zero.
+    /// Returns the range of all the vertices in the vertex buffer, in bytes. The vertices of a strand that draws
+    /// nothing are all at zero.
     pub fn vertex_bytes(&self) -> Range<u64> {
         self.stages.target.bytes.clone()
     }
 
-    /// The vertices on one strand. A vertex's index over this is its strand's number.
+    /// Returns the number of vertices on one strand. A vertex's index divided by this is its strand's number.
     pub fn vertices_per_strand(&self) -> u32 {
         self.stages.jobs.sizes.vertices
     }
 
-    /// A box around each strand's vertices, as WGSL's `struct { min: vec3f, max: vec3f }` of 32 bytes. Its `min`
-    /// is above its `max` if the strand draws nothing. The buffer has `STORAGE` and `COPY_SRC` usage.
+    /// Returns a buffer with a box around each strand's vertices, in scene units, as WGSL's
+    /// `struct { min: vec3f, max: vec3f }` of 32 bytes. A box's `min` is above its `max` if the strand draws
+    /// nothing. The buffer has `STORAGE` and `COPY_SRC` usage.
     pub fn bounds(&self) -> &wgpu::Buffer {
         &self.stages.bounds
     }
