@@ -12,18 +12,20 @@ use crate::{Baked, MeshData};
 
 /// Baked results on their way to one `.glb`, `.obj` or `.stl` file.
 ///
-/// ```no_run
+/// ```
 /// use splinebend::io::{BakedFile, MeshFile, ReadOptions};
-/// use splinebend::{Bend, Mesh, Node, Spline, bake};
+/// use splinebend::{Bend, Mesh, Node, Profile, Spline, bake};
 ///
-/// let source = MeshFile::read("hose.glb", ReadOptions::default())?;
-/// let spline = Spline::new([[0.0, 0.0, 0.0], [2.0, 1.0, 0.0], [4.0, 0.0, 1.0]].map(Node::new))?;
-/// let baked = bake(&Mesh::new(source.data().clone())?, &spline, Bend::default())?;
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("beam.glb");
+/// let spline = Spline::new([[0.0, 0.0, 0.0], [4.0, 1.0, 0.0]].map(Node::new))?;
+/// let baked = bake(&Mesh::new(Profile::cuboid(0.2, 0.2).extrude()?)?, &spline, Bend::default())?;
 ///
 /// let mut file = BakedFile::new();
-/// file.add("hose", baked, Some(&source))?;
-/// file.write("bent.glb")?;
-/// # Ok::<(), splinebend::io::Error>(())
+/// file.add("beam", baked, None)?; // or `Some(&mesh_file)`, to keep that file's materials
+/// file.write(&path)?;
+/// assert_eq!(MeshFile::read(&path, ReadOptions::default())?.data().indices.len() / 3, 12);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Default)]
 pub struct BakedFile {
@@ -42,7 +44,7 @@ struct Added {
 }
 
 impl BakedFile {
-    /// A file with nothing in it yet.
+    /// Returns a file with nothing in it yet.
     pub fn new() -> Self {
         Self::default()
     }
@@ -51,6 +53,12 @@ impl BakedFile {
     ///
     /// `source` is the file that its mesh came from, sliced or not. That gives it its materials, textures,
     /// names of parts and copyright, and is never overwritten. Without one it has no materials.
+    ///
+    /// # Errors
+    ///
+    /// [`ErrorKind::Invalid`](crate::io::ErrorKind::Invalid) if the result no longer has a finite value for each
+    /// vertex, or if `source` lacks a material that its mesh names, or that material needs a UV set that the mesh
+    /// lacks.
     pub fn add(&mut self, name: impl Into<String>, baked: Baked, source: Option<&MeshFile>) -> Result<()> {
         let name = name.into();
         let parts = labels(&baked, source);
@@ -63,8 +71,20 @@ impl BakedFile {
         Ok(())
     }
 
-    /// Writes it in the format of the path's extension. The file is replaced whole or left as it was.
-    /// Returns notes on what the format has no place for.
+    /// Writes the file in the format of the path's extension, and returns notes on what that format has no place
+    /// for. The file is replaced whole or left as it was.
+    ///
+    /// # Errors
+    ///
+    /// - [`ErrorKind::Unsupported`](crate::io::ErrorKind::Unsupported) if the extension is not `.glb`, `.obj` or
+    ///   `.stl`.
+    /// - [`ErrorKind::OutputIsInput`](crate::io::ErrorKind::OutputIsInput) if it would replace a file that a source
+    ///   was read from.
+    /// - [`ErrorKind::Invalid`](crate::io::ErrorKind::Invalid) if the path is a folder or a device, or a file that
+    ///   goes beside an `.obj` would replace a link.
+    /// - [`ErrorKind::TooLarge`](crate::io::ErrorKind::TooLarge) if a `.glb` would take 4 GiB or more, or an
+    ///   `.stl` more than 200 million triangles.
+    /// - [`ErrorKind::Io`](crate::io::ErrorKind::Io) if it cannot be written.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<Vec<String>> {
         let mut export = Export { materials: &self.materials, ..Export::default() };
         for Added { name, baked, labels, materials } in &self.objects {

@@ -16,7 +16,7 @@ pub enum ErrorKind {
     Malformed,
     /// A scene has a key that no scene takes there.
     UnknownKey,
-    /// A name matches no mesh, spline or path.
+    /// A name matches no mesh, spline, bend, object, path or column.
     UnknownName,
     /// Settings contradict each other, or describe nothing to bend.
     Invalid,
@@ -46,17 +46,17 @@ struct Details {
 }
 
 impl Error {
-    /// The cause.
+    /// Returns the cause, for a program to match on.
     pub fn kind(&self) -> &ErrorKind {
         &self.0.kind
     }
 
-    /// The file at fault.
+    /// Returns the file at fault, if the fault is in one.
     pub fn file(&self) -> Option<&Path> {
         self.0.file.as_deref()
     }
 
-    /// The line of that file, counting from 1.
+    /// Returns the line at fault, counting from 1, if it is known.
     pub fn line(&self) -> Option<usize> {
         self.0.line
     }

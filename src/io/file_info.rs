@@ -28,13 +28,13 @@ use crate::Spline;
 pub struct FileInfo {
     /// The objects that have triangles or hold others that do. Each is followed by those that it holds.
     pub objects: Vec<ObjectInfo>,
-    /// In the order of their numbers.
+    /// The paths that the file has, in the order of their numbers.
     pub paths: Vec<PathInfo>,
-    /// The columns of a table.
+    /// The columns, if the file is a table.
     pub columns: Vec<ColumnInfo>,
-    /// For a file in degrees: the latitude and longitude that became 0, 0.
+    /// For a map or a table in degrees, the latitude and longitude that became 0, 0, in degrees.
     pub origin: Option<[f64; 2]>,
-    /// What reading it would warn of.
+    /// What reading the file would warn of.
     pub notes: Vec<String>,
 }
 
@@ -42,17 +42,17 @@ pub struct FileInfo {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ObjectInfo {
-    /// What a mesh's `object` chooses it by, from 1.
+    /// The number that a mesh's `object` key chooses it by, counting from 1.
     pub number: usize,
-    /// Likewise. Several objects may share a name.
+    /// The name that a mesh's `object` key chooses it by, if it has one. Several objects may share a name.
     pub name: Option<String>,
     /// How many objects it lies within.
     pub depth: usize,
     /// How many triangles it has.
     pub triangles: usize,
-    /// Its least coordinates.
+    /// Its least X, Y and Z, in scene units.
     pub min: [f32; 3],
-    /// Its extent along X, Y and Z.
+    /// Its extent along X, Y and Z, in scene units.
     pub size: [f32; 3],
     /// Why it is left out unless it is chosen, such as "hidden".
     pub left_out: Option<String>,
@@ -62,19 +62,19 @@ pub struct ObjectInfo {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct PathInfo {
-    /// What a spline's `path` chooses it by, from 1.
+    /// The number that a spline's `path` key chooses it by, counting from 1.
     pub number: usize,
-    /// Likewise. Several paths may share a name.
+    /// The name that a spline's `path` key chooses it by, if it has one. Several paths may share a name.
     pub name: Option<String>,
     /// How many nodes it has.
     pub nodes: usize,
-    /// Its arc length.
+    /// Its arc length, in scene units.
     pub length: f64,
     /// Whether it is a loop.
     pub closed: bool,
-    /// The least coordinates of its nodes.
+    /// The least X, Y and Z of its nodes, in scene units.
     pub min: [f64; 3],
-    /// Their extent along X, Y and Z.
+    /// The extent of its nodes along X, Y and Z, in scene units.
     pub size: [f64; 3],
     /// Why it is left out unless it is chosen, such as "hidden".
     pub left_out: Option<String>,
@@ -84,17 +84,27 @@ pub struct PathInfo {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct ColumnInfo {
-    /// From 1.
+    /// Its place in the table, counting from 1.
     pub number: usize,
-    /// Its header.
+    /// Its header, if it has one.
     pub name: Option<String>,
     /// What it is read as, such as "roll". `None` if it is ignored.
     pub meaning: Option<String>,
 }
 
 impl FileInfo {
-    /// Reads a mesh or path file. `keys` say how paths are read, as a spline's `up`, `columns` and `origin` do.
-    /// It fails where a scene that named the file would.
+    /// Reads a mesh or path file, and returns what it holds. `keys` say how paths are read, as a spline's `up`,
+    /// `columns` and `origin` do.
+    ///
+    /// # Errors
+    ///
+    /// It fails where a scene that named the file would:
+    ///
+    /// - Any error of [`MeshFile::read`](super::MeshFile::read), whose kinds path files give too.
+    /// - [`ErrorKind::Invalid`](crate::io::ErrorKind::Invalid) if the file holds no path, or a key does not apply
+    ///   to it or is out of range.
+    /// - [`ErrorKind::UnknownName`](crate::io::ErrorKind::UnknownName) if `keys` name a column that it lacks.
+    /// - [`ErrorKind::Bend`](crate::io::ErrorKind::Bend) if a path makes no valid spline.
     pub fn read(path: impl AsRef<Path>, keys: &SplineKeys, options: ReadOptions) -> Result<Self> {
         let (path, mut info) = (path.as_ref(), Self::default());
         let (extension, mut loader) = (extension_of(path), Loader::new(options));

@@ -55,9 +55,9 @@ impl Image {
 pub struct Texture<'a> {
     /// The bytes of an image file, usually PNG or JPEG.
     pub image: &'a [u8],
-    /// Which of the mesh's UV sets it uses.
+    /// Which of the mesh's UV sets it uses, counting from 0.
     pub uv_set: usize,
-    /// The columns of an affine transform of those coordinates.
+    /// An affine transform of those UVs, as three columns: where the U and V axes go, and then an offset.
     pub transform: [[f32; 2]; 3],
     /// What lies past the edges in U and in V.
     pub wrap: [Wrap; 2],
@@ -70,8 +70,11 @@ pub struct Texture<'a> {
 #[allow(missing_docs, reason = "the names say it all")]
 #[non_exhaustive]
 pub enum Wrap {
+    /// The image starts again.
     Repeat,
+    /// The image starts again, flipped each time.
     Mirror,
+    /// The texels at the edge go on.
     Clamp,
 }
 
@@ -81,27 +84,28 @@ const MIRRORED_REPEAT: u64 = 33648;
 const NEAREST: u64 = 9728;
 
 impl Material {
-    /// The name that its file gave it.
+    /// Returns the name that its file gave it, if any.
     pub fn name(&self) -> Option<&str> {
         self.json["name"].as_str()
     }
 
-    /// Linear RGBA, which multiplies the texture and the vertex colours.
+    /// Returns the base colour in linear RGBA, which multiplies the texture and the vertex colours.
     pub fn base_color(&self) -> [f32; 4] {
         numbers(&self.json["pbrMetallicRoughness"]["baseColorFactor"], [1.0; 4])
     }
 
-    /// The sRGB texture of the base colour.
+    /// Returns the base colour's texture, which is in sRGB, if there is one.
     pub fn base_color_texture(&self) -> Option<Texture<'_>> {
         self.texture(&self.json["pbrMetallicRoughness"]["baseColorTexture"])
     }
 
-    /// From 0 for a mirror to 1 for chalk.
+    /// Returns the roughness, from 0 for a mirror to 1 for chalk.
     pub fn roughness(&self) -> f32 {
         number(&self.json["pbrMetallicRoughness"]["roughnessFactor"], 1.0)
     }
 
-    /// The alpha under which the surface is not there, for a renderer that does not blend.
+    /// Returns the alpha under which the surface is not there, for a renderer that does not blend. It is 0 if the
+    /// material is opaque.
     pub fn alpha_cutoff(&self) -> f32 {
         match self.json["alphaMode"].as_str() {
             Some("MASK") => number(&self.json["alphaCutoff"], 0.5),

@@ -8,6 +8,18 @@ use super::{Material, ReadOptions, Result, meshes};
 use crate::MeshData;
 
 /// The triangles of a `.glb`, `.gltf`, `.obj` or `.fbx` file as one mesh, with its materials and textures.
+///
+/// ```
+/// use splinebend::Mesh;
+/// use splinebend::io::{MeshFile, ReadOptions};
+///
+/// # let folder = tempfile::tempdir()?;
+/// # let path = folder.path().join("tile.obj");
+/// std::fs::write(&path, "v 0 0 0\nv 0 0 1\nv 2 0 0\nf 1 2 3\n")?;
+/// let file = MeshFile::read(&path, ReadOptions::default())?;
+/// assert_eq!(Mesh::new(file.data().clone())?.span(), [0.0, 2.0]);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct MeshFile {
     pub(super) model: Model,
@@ -17,12 +29,32 @@ pub struct MeshFile {
 }
 
 impl MeshFile {
-    /// Reads a mesh file and those that it refers to, just as a scene would.
+    /// Reads a mesh file and those that it refers to, just as a scene would. The extension gives the format.
+    ///
+    /// # Errors
+    ///
+    /// - [`ErrorKind::Io`](crate::io::ErrorKind::Io) if a file cannot be read.
+    /// - [`ErrorKind::Malformed`](crate::io::ErrorKind::Malformed) if it is damaged, or breaks the rules of its
+    ///   format.
+    /// - [`ErrorKind::Unsupported`](crate::io::ErrorKind::Unsupported) if its format, or something that it uses, is
+    ///   unknown or needs a feature that is off.
+    /// - [`ErrorKind::OutsideFolder`](crate::io::ErrorKind::OutsideFolder) if it refers to a file outside its
+    ///   folder, unless the options allow that.
+    /// - [`ErrorKind::Invalid`](crate::io::ErrorKind::Invalid) if it has no triangles to take.
+    /// - [`ErrorKind::TooLarge`](crate::io::ErrorKind::TooLarge) if it is over a limit, such as 1 GiB or 50 million
+    ///   vertices.
+    /// - [`ErrorKind::Bend`](crate::io::ErrorKind::Bend) if its arrays make no valid mesh.
     pub fn read(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
         Self::read_objects(path, &[], options)
     }
 
-    /// Reads just the objects of these names, as a scene's `object` does. With no names it is [`read`](Self::read).
+    /// Reads just the objects of these names, as a scene's `object` key does. With no names it is
+    /// [`read`](Self::read). [`FileInfo`](super::FileInfo) lists what a file has.
+    ///
+    /// # Errors
+    ///
+    /// - [`ErrorKind::UnknownName`](crate::io::ErrorKind::UnknownName) if a name matches no object.
+    /// - Any error of [`read`](Self::read).
     pub fn read_objects(path: impl AsRef<Path>, names: &[&str], options: ReadOptions) -> Result<Self> {
         let (path, mut loader) = (path.as_ref(), Loader::new(options));
         let names = Vec::from_iter(names.iter().map(|&name| name.into()));
@@ -36,12 +68,13 @@ impl MeshFile {
         &self.model.data
     }
 
-    /// The materials that the data's [`Primitive::material`](crate::Primitive::material) count in.
+    /// Returns the materials. A [`Primitive::material`](crate::Primitive::material) of the data is an index into
+    /// them.
     pub fn materials(&self) -> &[Material] {
         &self.model.materials
     }
 
-    /// Every file that was read.
+    /// Returns the canonical path of every file that was read.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }

@@ -9,10 +9,15 @@ use tempfile::NamedTempFile;
 use super::loader::folder_of;
 use super::{Error, ErrorKind, Result};
 
-/// Replaces the file at `path` with what `write` writes. If anything fails, or the process is
-/// killed, an earlier file there is left as it was.
+/// Replaces the file at `path` with what `write` writes. If anything fails, or the process is killed, an earlier
+/// file there is left as it was.
 ///
-/// It refuses to replace any of `inputs`, such as those of [`Scene::inputs`](super::Scene::inputs).
+/// # Errors
+///
+/// - [`ErrorKind::OutputIsInput`] if `path` is one of `inputs`, such as those of
+///   [`Scene::inputs`](super::Scene::inputs).
+/// - [`ErrorKind::Invalid`] if `path` is a folder or a device.
+/// - [`ErrorKind::Io`] if the file cannot be written, or `write` fails.
 pub fn replace_file(
     path: impl AsRef<Path>,
     inputs: &[PathBuf],
@@ -34,6 +39,8 @@ fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
 /// Removes the temporary file of each output that any thread is writing, and calls `exit` before another can be made.
 ///
 /// It is for a program that ends on Ctrl+C. Call it from a thread, and not from within a signal handler.
+///
+/// `exit` should end the process. It must not write an output itself, which would wait for ever.
 pub fn abandon_outputs(exit: impl FnOnce()) {
     let files = unfinished();
     // A file that cannot be removed is no reason to keep running.

@@ -21,9 +21,9 @@ use crate::{Baked, Baker, Bend, BendSet, Fill, Welded, weld};
 pub struct Written {
     /// The vertices of each bend of [`Scene::set`], in order, before any weld. One written as instances has none.
     pub bends: Vec<Baked>,
-    /// One for each of [`Scene::objects`].
+    /// The size of each of [`Scene::objects`], in the same order.
     pub objects: Vec<Summary>,
-    /// Of the ground, if it was carved and so written.
+    /// The size of the ground, if it was carved and so written.
     pub ground: Option<Summary>,
     /// What the output's format has no place for.
     pub notes: Vec<String>,
@@ -35,19 +35,33 @@ pub struct Written {
 pub struct Summary {
     /// How many copies of its mesh it has. One that lies across a cut corner counts twice.
     pub copies: u64,
-    /// How many vertices.
+    /// How many vertices it has.
     pub vertices: u64,
-    /// How many triangles.
+    /// How many triangles it has.
     pub triangles: u64,
-    /// Its least and greatest coordinates in the world, unless it is empty. Those of instances hold their boxes.
+    /// Its least and greatest corner in world coordinates, unless it is empty. With instances it holds each one's
+    /// box, and so may be larger than needed.
     pub bounds: Option<[[f64; 3]; 2]>,
     /// If it is welded, how many of its edges lack a face that runs the other way.
     pub open_edges: Option<usize>,
 }
 
 impl Scene {
-    /// Bends everything and writes it as `.glb`, `.obj` or `.stl`, with a node for each object.
-    /// The file is replaced whole or left as it was, and is never an input.
+    /// Bends everything on the baker's back end, and writes it as `.glb`, `.obj` or `.stl` by the path's extension,
+    /// with a node for each object. It returns what was written. The file is replaced whole or left as it was.
+    ///
+    /// # Errors
+    ///
+    /// - [`ErrorKind::Unsupported`](crate::io::ErrorKind::Unsupported) if the extension is none of those.
+    /// - [`ErrorKind::OutputIsInput`](crate::io::ErrorKind::OutputIsInput) if it would replace one of the scene's
+    ///   [inputs](Self::inputs).
+    /// - [`ErrorKind::Invalid`](crate::io::ErrorKind::Invalid) if the path is a folder or a device, or a file that
+    ///   goes beside an `.obj` would replace a link.
+    /// - [`ErrorKind::TooLarge`](crate::io::ErrorKind::TooLarge) if the result is too large to bake, to weld, or
+    ///   for its format.
+    /// - [`ErrorKind::Bend`](crate::io::ErrorKind::Bend) if [`Baker::bake_set`] fails otherwise, as when the GPU is
+    ///   lost.
+    /// - [`ErrorKind::Io`](crate::io::ErrorKind::Io) if the file cannot be written.
     pub fn bake_to(&self, path: impl AsRef<Path>, baker: &mut Baker) -> Result<Written> {
         let target = Target::create(path.as_ref(), &self.inputs, self.size)?;
         let mut bends = baker.bake_set(self.set_to_bake()?.as_ref().unwrap_or(&self.set))?;

@@ -31,9 +31,9 @@ const FINEST_SLICE: f64 = 1e-6;
 pub struct Object {
     /// Its name in the output.
     pub name: String,
-    /// The index in the file's `bends` that it comes from.
+    /// The index in the file's `bends` that it comes from, counting from 0.
     pub bend_index: usize,
-    /// The spline that it follows.
+    /// The spline that it follows, in [`Scene::set`](super::Scene::set).
     pub spline: SplineId,
     /// Its level of detail, from 0 for the finest.
     pub lod: usize,
