@@ -31,7 +31,7 @@ pub struct BentMesh {
     /// How the source is placed first, and which of its axes follows the spline. Changing this
     /// prepares and uploads the source again.
     pub mesh_options: MeshOptions,
-    /// Cuts the source into this many equal slices, to give it edge loops to bend at. Changing this
+    /// Cuts the source into this many equal slices, 1 or more, to give it edge loops to bend at. Changing this
     /// prepares and uploads the source again.
     pub slices: Option<u32>,
     /// Takes the `Aabb` from the spline's control points. It is larger, and far quicker for a bend that moves.
@@ -42,7 +42,7 @@ pub struct BentMesh {
 }
 
 impl BentMesh {
-    /// One copy of a mesh that lies along +X, stretched over this entity's own spline.
+    /// Returns one copy of a mesh that lies along +X, stretched over this entity's own spline.
     pub fn new(source: Handle<Mesh>) -> Self {
         Self {
             source,
@@ -55,37 +55,37 @@ impl BentMesh {
         }
     }
 
-    /// Sets [`spline`](Self::spline).
+    /// Sets [`spline`](Self::spline), the entity whose [`BendSpline`] the mesh follows.
     #[must_use]
     pub fn with_spline(self, spline: Entity) -> Self {
         Self { spline: Some(spline), ..self }
     }
 
-    /// Sets [`bend`](Self::bend).
+    /// Sets [`bend`](Self::bend), which says how copies of the source cover the spline.
     #[must_use]
     pub fn with_bend(self, bend: Bend) -> Self {
         Self { bend, ..self }
     }
 
-    /// Sets [`mesh_options`](Self::mesh_options).
+    /// Sets [`mesh_options`](Self::mesh_options), which say how the source is placed before it is bent.
     #[must_use]
     pub fn with_mesh_options(self, mesh_options: MeshOptions) -> Self {
         Self { mesh_options, ..self }
     }
 
-    /// Sets [`slices`](Self::slices).
+    /// Sets [`slices`](Self::slices), the number of equal slices that the source is cut into.
     #[must_use]
     pub fn with_slices(self, slices: u32) -> Self {
         Self { slices: Some(slices), ..self }
     }
 
-    /// Sets [`loose_bounds`](Self::loose_bounds).
+    /// Sets [`loose_bounds`](Self::loose_bounds), which takes the `Aabb` from the spline's control points.
     #[must_use]
     pub fn with_loose_bounds(self, loose_bounds: bool) -> Self {
         Self { loose_bounds, ..self }
     }
 
-    /// Sets [`pause_unseen`](Self::pause_unseen).
+    /// Sets [`pause_unseen`](Self::pause_unseen), which writes no vertices while nothing sees the bend.
     #[must_use]
     pub fn with_pause_unseen(self, pause_unseen: bool) -> Self {
         Self { pause_unseen, ..self }

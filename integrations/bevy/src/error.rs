@@ -8,6 +8,10 @@ use bevy::prelude::*;
 
 /// Sits beside a [`BentMesh`](crate::BentMesh) that cannot be drawn, until the fault is put right.
 /// Its `Display` form gives the cause and the remedy, and is logged once.
+///
+/// The causes are a missing [`BendSpline`](crate::BendSpline); a source that is no triangle list, lacks positions
+/// or triangles, has an attribute in another format, or is kept only in the render world; a result too large for
+/// Bevy's mesh buffers; and any [`splinebend::Error`].
 #[derive(Component, Clone, Debug)]
 pub struct BendError(pub(crate) Cause);
 

@@ -16,14 +16,15 @@ use crate::BendSpline;
 #[derive(Component, Clone, Debug)]
 #[component(on_remove = forget_past)]
 pub struct SteadyFrames {
-    /// The most that a node twists in one frame, in radians.
+    /// The most that a node twists in one frame, in radians. If it is negative or not finite, the spline's bends
+    /// get a [`BendError`](crate::BendError).
     pub max_twist: f64,
     /// Why `max_twist` was refused, which the spline's bends then report.
     pub(crate) fault: Option<splinebend::Error>,
 }
 
 impl SteadyFrames {
-    /// With a limit in radians a frame.
+    /// Returns steady frames in which a node twists by at most `max_twist` radians a frame. The default is 2°.
     pub fn new(max_twist: f64) -> Self {
         Self { max_twist, fault: None }
     }
