@@ -38,7 +38,8 @@ pub struct CpuBender {
 }
 
 impl CpuBender {
-    /// A bender that writes vertices in this layout.
+    /// Returns a bender that writes vertices in this layout. It has no targets yet, and follows the first set that
+    /// it is given.
     pub fn new(layout: VertexLayout) -> Self {
         Self {
             targets: Targets::new(layout.stride(), layout.has_motion()),
@@ -48,14 +49,14 @@ impl CpuBender {
         }
     }
 
-    /// Whether large updates are shared between rayon's threads. They are by default, if the
-    /// `rayon` feature is on. The result is the same either way.
+    /// Sets whether large updates are shared between rayon's threads. They are by default, if the `rayon` feature
+    /// is on. The result is the same either way.
     pub fn set_parallel(&mut self, parallel: bool) {
         self.writer.threads.are_allowed = parallel;
     }
 
-    /// Whether an update leaves out a bend that it would refuse, and writes the others. By default it
-    /// writes every bend or none. The bytes of one that is [`skipped`](Self::skipped) are left as they were.
+    /// Sets whether an update leaves out a bend that it would refuse, and writes the others. By default it writes
+    /// every bend or none. The bytes of one that is [`skipped`](Self::skipped) are left as they were.
     pub fn set_skip_bad_bends(&mut self, skip: bool) {
         self.targets.follower.set_skip_bad_bends(skip);
     }
@@ -66,8 +67,14 @@ impl CpuBender {
         self.targets.follower.skipped()
     }
 
-    /// Says which bytes of the slice a bend may fill, from their start. A bend without a target is not
-    /// written, and one whose target overlaps another's at an update gets [`Error::InvalidTarget`].
+    /// Says which bytes of the slice a bend may fill, from their start. It needs the layout's stride times its
+    /// [vertex count](BendSet::vertex_count). A bend without a target is not written. The range is not checked
+    /// until an [update](Self::update).
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the bend was removed or belongs to another set.
+    /// - [`Error::WrongSet`] if this bender already follows another set.
     pub fn set_target(&mut self, set: &BendSet, bend: BendId, bytes: Range<usize>) -> Result<()> {
         self.targets.set(set, bend, (), bytes.start as u64..bytes.end as u64)
     }
@@ -82,13 +89,32 @@ impl CpuBender {
         self.targets.follower.invalidate();
     }
 
-    /// The error that one bend would give an update, by being too large to draw or for its target. When an
-    /// update is refused, this finds the bends at fault, unless their targets only lie past the slice.
+    /// Checks one bend as an update would. When an update is refused, this finds the bends at fault, unless their
+    /// targets only lie past the slice. A bend that is paused or has no target passes.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::TargetTooSmall`] if the bend's vertices do not fit its target.
+    /// - [`Error::InvalidTarget`] if the target runs backwards, or overlaps one that another bend has been written
+    ///   to.
+    /// - [`Error::InvalidLayout`] if the bend's UVs do not fit the layout's format for them.
+    /// - [`Error::TooLarge`] if the bend has more than `i32::MAX` vertices.
+    /// - [`Error::StaleHandle`] if the bend has a target, but is not in this set.
     pub fn check(&self, set: &BendSet, bend: BendId) -> Result<()> {
         self.targets.check(set, bend, |inputs, _| inputs.check_layout(self.writer.layout()))
     }
 
-    /// Writes the bends that have changed since the last update. `bytes` needs no alignment.
+    /// Writes the bends that have changed since the last update into their targets in `bytes`, and returns how much
+    /// it wrote. `bytes` needs no alignment, and must still hold what earlier updates wrote.
+    ///
+    /// # Errors
+    ///
+    /// Nothing is written after any of these. All but the first can be [skipped](Self::set_skip_bad_bends).
+    ///
+    /// - [`Error::WrongSet`] if this bender already follows another set.
+    /// - [`Error::InvalidTarget`] if a target runs backwards, overlaps another, or lies past the end of `bytes`.
+    /// - [`Error::TargetTooSmall`], [`Error::InvalidLayout`] or [`Error::TooLarge`] if a bend fails its
+    ///   [`check`](Self::check).
     pub fn update(&mut self, set: &BendSet, bytes: &mut [u8]) -> Result<Stats> {
         self.targets.follower.follow(set)?;
         if std::mem::replace(&mut self.slice_len, bytes.len()) != bytes.len() {

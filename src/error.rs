@@ -11,22 +11,22 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message explains its fields")]
 pub enum Error {
-    /// A number is NaN, infinite or out of range.
+    /// A number is NaN, infinite or out of range. `item` names it, and `expected` says what would do.
     #[error("{item} is {value:?}; use {expected}")]
     #[non_exhaustive]
     InvalidNumber { item: String, value: f64, expected: String },
 
-    /// A spline was given, or would be left with, fewer than two nodes.
+    /// A spline was given, or would be left with, only `count` nodes. It needs two.
     #[error("a spline needs at least 2 nodes, and this one would have {count}; add a node")]
     #[non_exhaustive]
     TooFewNodes { count: usize },
 
-    /// A node's index is past the end of its spline.
+    /// A node's `index` is past the end of a spline of `count` nodes.
     #[error("there is no node {index}; this spline's {count} nodes are numbered from 0")]
     #[non_exhaustive]
     NoSuchNode { index: usize, count: usize },
 
-    /// A spline was not given one position for each node.
+    /// A spline of `nodes` nodes was given `count` positions, and needs one for each.
     #[error(
         "{count} positions were given for {nodes} nodes; give one for each, or insert or remove nodes first"
     )]
@@ -37,29 +37,30 @@ pub enum Error {
     #[error("the mesh has no vertices; give it at least one position")]
     EmptyMesh,
 
-    /// An attribute does not have one value for each position.
+    /// A mesh's `attribute` has `count` values, and needs none or one for each of its `positions`.
     #[error("the mesh has {positions} positions but {count} {attribute}; give one for each position")]
     #[non_exhaustive]
     AttributeCount { attribute: String, count: usize, positions: usize },
 
-    /// A mesh lacks the UV set that tangents are to be made from.
+    /// A mesh lacks the UV set, numbered `set`, that tangents are to be made from.
     #[error("the mesh has no UV set {set} to make tangents from; give it one, or name another")]
     #[non_exhaustive]
     NoSuchUvSet { set: usize },
 
-    /// A triangle names a vertex that the mesh does not have.
+    /// The entry `at` of a mesh's indices is `index`, which is past its number of `vertices`.
     #[error("index {at} is {index}, but the mesh has {vertices} vertices; use indices below that")]
     #[non_exhaustive]
     IndexOutOfRange { at: usize, index: u32, vertices: usize },
 
-    /// A primitive is not a run of whole triangles within the indices.
+    /// A primitive's range, from `start` to `end`, is not a run of whole triangles within the mesh's number of
+    /// `indices`.
     #[error(
         "primitive {primitive} covers indices {start}..{end} of {indices}; give it whole triangles within them"
     )]
     #[non_exhaustive]
     InvalidPrimitive { primitive: usize, start: u32, end: u32, indices: usize },
 
-    /// A bend ends before it starts.
+    /// An interval of the spline ends before it starts. Both are distances in scene units.
     #[error(
         "end ({end}) is less than start ({start}); swap them, or to cross a loop's seam, add its length to end"
     )]
@@ -74,7 +75,7 @@ pub enum Error {
     #[error("only rigid copies can be scattered; set rigid, or remove scatter")]
     ScatterWithoutRigid,
 
-    /// Two settings make no sense together.
+    /// Two settings make no sense together. `first` and `second` name them, mostly as a scene file does.
     #[error("{first} cannot be used with {second}; remove one of them")]
     #[non_exhaustive]
     Conflict { first: &'static str, second: &'static str },
@@ -89,22 +90,22 @@ pub enum Error {
     )]
     ZeroSpan,
 
-    /// Something is larger than the library or the device allows.
+    /// Something is larger than the library or the device allows. `item` says what `needed` and `limit` count.
     #[error("{item} would be {needed}, over the limit of {limit}; {remedy}")]
     #[non_exhaustive]
     TooLarge { item: &'static str, needed: u64, limit: u64, remedy: &'static str },
 
-    /// A result could not be allocated.
+    /// A result of this many `bytes` could not be allocated.
     #[error("there is no memory for {bytes} more bytes; stream the result, or bake less at a time")]
     #[non_exhaustive]
     OutOfMemory { bytes: u64 },
 
-    /// A handle's item was removed, or belongs to another set.
+    /// A handle's item was removed, or belongs to another set. `kind` is "mesh", "spline" or "bend".
     #[error("this {kind} was removed or belongs to another set; use a handle that this set returned")]
     #[non_exhaustive]
     StaleHandle { kind: &'static str },
 
-    /// A mesh or spline cannot be removed while bends use it.
+    /// A mesh or spline cannot be removed, since this many `bends` use it.
     #[error("this {kind} is used by {bends} bend(s); remove them first")]
     #[non_exhaustive]
     InUse { kind: &'static str, bends: usize },
@@ -113,22 +114,22 @@ pub enum Error {
     #[error("this bender or pool already follows another set; make one for each set")]
     WrongSet,
 
-    /// A vertex layout cannot be written.
+    /// A vertex layout breaks the [rules](crate::VertexLayout::new), or its format cannot hold a bend's UVs.
     #[error("invalid vertex layout: {problem}")]
     #[non_exhaustive]
     InvalidLayout { problem: String },
 
-    /// A target cannot be written.
+    /// The bytes that vertices are to be written to are misaligned, out of range, or another bend's.
     #[error("invalid target: {problem}")]
     #[non_exhaustive]
     InvalidTarget { problem: String },
 
-    /// What strands were given for their nodes cannot be read.
+    /// The data that strands were given is too short, misaligned, or in a buffer that lacks a usage.
     #[error("invalid data for strands: {problem}")]
     #[non_exhaustive]
     InvalidStrandData { problem: String },
 
-    /// A bend's vertices do not fit its target.
+    /// The vertices do not fit their target. `needed` and `available` are in bytes.
     #[error("the bend needs {needed} bytes and its target has {available}; give it a larger target")]
     #[non_exhaustive]
     TargetTooSmall { needed: u64, available: u64 },
@@ -137,7 +138,7 @@ pub enum Error {
     #[error("the target buffer lacks STORAGE usage; create it with BufferUsages::STORAGE")]
     TargetNotStorage,
 
-    /// The device cannot run the compute shader.
+    /// The device cannot run the compute shader. `limit` names the field of wgpu's `Limits` that is too low.
     #[error(
         "the device's {limit} is {value} and bending needs {needed}; request a device with compute limits, or bend on the CPU"
     )]

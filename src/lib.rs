@@ -1,7 +1,16 @@
 //! Bends any mesh along a spline, in a compute shader or on the CPU.
 //!
 //! A [`Mesh`] lies along +X. A [`Spline`] is nodes joined by Bézier curves. A [`Bend`] says how
-//! copies of the one cover the other. Space is right-handed and Y-up, and angles are radians.
+//! copies of the one cover the other.
+//!
+//! # Units and errors
+//!
+//! Space is right-handed and Y-up, and angles are radians. Lengths are in *scene units*: whatever unit
+//! your meshes and nodes share, such as metres. *World coordinates* are those of the nodes, and a
+//! *distance* along a spline is arc length from its first node. Indices count from 0.
+//!
+//! Bad input gives an [`Error`] whose message names the remedy. A coordinate or a distance must be
+//! finite, and within ±1e12.
 //!
 //! # Baking
 //!
@@ -64,8 +73,13 @@
 //! | `headless` | [`Backend::Gpu`], on wgpu 30 |
 //! | `rayon` | threads, for the CPU path and for building the GPU's samples |
 //! | `mikktspace` | `MeshData::with_generated_tangents` |
-//! | `io` | the `io` module: scene files, glTF, OBJ, CSV and Godot curves |
-//! | `fbx`, `meshopt`, `svg`, `textures`, `unity` | more formats for `io` |
+//! | `io` | the `io` module: scene files, glTF, OBJ, STL output, CSV and Godot curves |
+//! | `fbx` | FBX meshes, for which it needs a C compiler |
+//! | `draco`, `meshopt` | glTF that is compressed in that way |
+//! | `textures` | TGA and BMP textures, and height maps |
+//! | `dxf`, `svg` | paths in that format |
+//! | `maps` | paths in GPX, GeoJSON and KML |
+//! | `unity` | splines in Unity's scenes and prefabs |
 //! | `cli` (default) | the `splinebend` command, and all of the above but `mikktspace` and wgpu 29 and 31 |
 //! | `editor` | `splinebend edit` |
 

@@ -10,7 +10,7 @@ use crate::precision::POSITION_PER_DIAGONAL;
 /// A vertex's coordinate is off by less than this fraction of it, after a GPU's few roundings.
 const ROUNDING: f32 = 1e-6;
 
-/// An axis-aligned box, relative to the bend's origin as its vertices are.
+/// An axis-aligned box in scene units, relative to the bend's [origin](crate::Bend::origin) as its vertices are.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Bounds {

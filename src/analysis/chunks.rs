@@ -10,9 +10,17 @@ const MAX_CHUNKS: u64 = 100_000;
 const LENGTH_SLACK: f64 = 1e-6;
 
 impl Bend {
-    /// Meshes and bends that together give just what this one does, each about `length` long, so
-    /// that each can be culled by its own bounds. Whole copies are kept together; a copy that is
-    /// longer than `length` has its triangles shared out.
+    /// Splits this bend into meshes and bends that together give just what it does, each about `length` scene units
+    /// long, so that each can be culled by its own bounds. Bend them all along the same spline.
+    ///
+    /// Whole copies are kept together. A copy that is longer than `length` has its triangles shared out.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `length` is positive and at most 1e12.
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the bend has more than `i32::MAX` vertices, or there would
+    ///   be more than 100,000 chunks.
     pub fn chunks(&self, mesh: &Mesh, spline: &Spline, length: f64) -> Result<Vec<(Mesh, Self)>> {
         check_distance("the chunk length", length)?;
         let inputs = BendInputs::checked(mesh, spline, self)?;

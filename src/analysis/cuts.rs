@@ -29,12 +29,19 @@ const SLICES_BEFORE_ESTIMATE: u64 = 4096;
 const PLACES_IN_ESTIMATE: usize = 200;
 
 impl Bend {
-    /// The mesh, cut across its axis until its bent surface is within `tolerance` of the true bend.
-    /// It gets an edge loop at each corner too, which is a hard edge if corners are mitred. Every attribute is
-    /// interpolated, and there are no cracks or T-junctions. A rigid bend needs no cuts.
+    /// Returns the mesh, cut across its axis until its bent surface is within `tolerance` scene units of the true
+    /// bend. It gets an edge loop at each corner too, which is a hard edge if corners are mitred. Every attribute
+    /// is interpolated, and there are no cracks or T-junctions. A rigid bend needs no cuts.
     ///
     /// All the copies share this mesh, so each has the cuts that any of them needs.
     /// [`Assembly::sliced`](crate::Assembly::sliced) gives each only its own.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `tolerance` is positive and at most 1e12.
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the copies have more than `i32::MAX` vertices or would need
+    ///   more than about four million slices in all, or if the mesh would have more than 50 million triangles.
     pub fn slice(&self, mesh: &Mesh, spline: &Spline, tolerance: f64) -> Result<Mesh> {
         check_distance("the slice tolerance", tolerance)?;
         let bend = BendInputs::checked(mesh, spline, self)?.measured();

@@ -14,19 +14,20 @@ use crate::pipeline::{Task, UnitLength, VertexRange, Writer};
 /// A triangle counts as this much larger, in barycentric coordinates, so that no ray slips between two.
 const EDGE_MARGIN: f64 = 1e-9;
 
-/// Where a ray meets a bend.
+/// Where a ray meets a bend, as found by [`BendSet::cast_ray`](crate::BendSet::cast_ray).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hit {
-    /// The point, in world coordinates.
+    /// The point that the ray hit, in world coordinates.
     pub point: [f64; 3],
-    /// How far that is from the ray's start. The least of these tells which of several bends is in front.
+    /// How far the point is from the ray's start, in scene units. Of several bends, the one with the least is in
+    /// front.
     pub ray_length: f64,
-    /// The copy of the mesh, counting from 0.
+    /// The copy of the mesh that was hit, counting from 0.
     pub copy: u64,
-    /// The triangle in the mesh: its corners are the three indices from three times this.
+    /// The triangle that was hit, counting from 0. Its corners are the mesh's three indices from `3 * triangle` on.
     pub triangle: usize,
-    /// The distance along the spline.
+    /// The distance along the spline at the point, in scene units.
     pub distance: f64,
 }
 

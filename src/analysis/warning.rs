@@ -45,18 +45,18 @@ pub enum WarningKind {
     OffGround,
 }
 
-/// A [`WarningKind`] and its place. Its `Display` form names the remedy.
+/// Something that will look wrong, and the stretch of spline where it is. Its `Display` form names the remedy.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Warning {
     /// What is wrong.
     pub kind: WarningKind,
-    /// The distance along the spline at which it starts.
+    /// The distance along the spline at which it starts, in scene units.
     pub start: f64,
-    /// The distance at which it ends.
+    /// The distance along the spline at which it ends, in scene units.
     pub end: f64,
-    /// For [`WarningKind::TooFewLoops`], how far the surface is from the true bend; for
-    /// [`WarningKind::RadiusShrunk`], the radius that is left; otherwise 0.
+    /// A distance in scene units. For [`WarningKind::TooFewLoops`] it is how far the surface is from the true bend,
+    /// and for [`WarningKind::RadiusShrunk`] the radius that is left. Otherwise it is 0.
     pub deviation: f64,
 }
 

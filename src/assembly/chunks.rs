@@ -9,11 +9,18 @@ use crate::mesh::Parting;
 const UV_SLACK: f64 = 1e-6;
 
 impl Assembly<'_> {
-    /// Numbers each mesh's copies off into chunks about `length` long, as [`Bend::chunks`](crate::Bend::chunks) does.
-    /// A [`DistanceUv`](crate::DistanceUv) restarts in each, by whole repeats, so that it stays precise.
+    /// Returns the assembly with each mesh's copies sorted into [chunks](crate::Piece::chunk) about `length` scene
+    /// units long, so that each can be culled by itself. A [`DistanceUv`](crate::DistanceUv) restarts in each, by
+    /// whole repeats, so that it stays precise.
     ///
-    /// A copy that is longer than a chunk is cut at the borders, unless it is rigid, and has its triangles shared out.
-    /// So if the result is sliced for LODs, all have the same borders.
+    /// A copy that is longer than a chunk is cut at the borders, unless it is rigid, and has its triangles shared
+    /// out. So if the result is sliced for levels of detail, all have the same borders.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `length` is positive and at most 1e12.
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the assembly has more than `i32::MAX` vertices, or if one
+    ///   mesh would have more than 100,000 chunks or be cut into more than 50 million triangles.
     pub fn chunked(&self, length: f64) -> Result<Self> {
         self.chunked_with(length, true)
     }

@@ -20,11 +20,18 @@ const MAX_RUN_ON: f64 = 8.0;
 const MIN_TURN: f64 = 1e-4;
 
 impl Assembly<'_> {
-    /// Cuts the copies at each corner, as a carpenter mitres a frame, so that no face is stretched or turned over.
-    /// Closed outlines get a face at the cut. An upright bend has corners only where it turns in plan.
+    /// Returns the assembly with its copies cut at each corner, as a carpenter mitres a frame, so that no face is
+    /// stretched or turned over. Closed outlines get a face at the cut. An upright bend has corners only where it
+    /// turns in plan.
     ///
-    /// All the pieces then follow [legs](Piece::leg), and state an origin: the spline's first node, if they had none.
-    /// Fails if the copies are placed, or under `compat`.
+    /// If the copies pass any corner, all the pieces then follow [legs](Piece::leg) and state an origin: the
+    /// spline's first node, if they had none.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the copies are [placed](crate::Fill::Place), or the spline
+    ///   has a [`compat`](crate::SplineOptions::compat).
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if there are more than a million copies.
     pub fn with_cut_corners(&self) -> Result<Self> {
         let is_placed = self.pieces.iter().any(|piece| piece.bend.is_placed());
         check_conflicts(

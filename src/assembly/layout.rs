@@ -10,7 +10,8 @@ use crate::spline::{MeasuredSpline, Spline};
 const MIN_GAP: f64 = 1e-6;
 const WHOLE_TILE: f64 = 1e-4;
 
-/// Ways of laying copies out that one [`Bend`] cannot state.
+/// Ways of laying copies out that one [`Bend`] cannot state, for [`Assembly::arranged`]. Distances are along the
+/// spline, in scene units. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Arrangement {
@@ -26,26 +27,27 @@ pub struct Arrangement {
 }
 
 impl Arrangement {
-    /// Sets [`at`](Self::at).
+    /// Sets [`at`](Self::at), the distances along the spline at which copies are placed.
     #[must_use]
     pub fn with_at(self, distances: impl IntoIterator<Item = f64>) -> Self {
         Self { at: Some(distances.into_iter().collect()), ..self }
     }
 
-    /// Adds to [`between`](Self::between) what another assembly on the same spline takes up.
+    /// Adds the ranges that another assembly on the same spline takes up to [`between`](Self::between), so that
+    /// they are left free.
     #[must_use]
     pub fn with_between(mut self, posts: &Assembly) -> Self {
         self.between.extend(posts.occupied());
         self
     }
 
-    /// Sets [`trim`](Self::trim).
+    /// Sets [`trim`](Self::trim), which cuts the last tile short to reach the end.
     #[must_use]
     pub fn with_trim(self, trim: bool) -> Self {
         Self { trim, ..self }
     }
 
-    /// Sets [`in_plan`](Self::in_plan).
+    /// Sets [`in_plan`](Self::in_plan), which measures distances on the level.
     #[must_use]
     pub fn with_in_plan(self, in_plan: bool) -> Self {
         Self { in_plan, ..self }
@@ -74,13 +76,27 @@ impl Arrangement {
 }
 
 impl<'a> Assembly<'a> {
-    /// The copies that [`Tiling::bends`] gives. Fails if the bend is not valid for the meshes, or places more than a
-    /// million copies.
+    /// Lays a tiling's meshes along a spline, as [`Tiling::bends`] does for this bend.
+    ///
+    /// # Errors
+    ///
+    /// - Any error of [`Tiling::bends`], such as when the bend is not valid for the meshes.
+    /// - [`Error::TooLarge`] if the bend [places](Fill::Place) more than a million copies.
     pub fn new(tiling: &Tiling, spline: &'a Spline, bend: Bend) -> Result<Self> {
         Self::arranged(tiling, spline, bend, &Arrangement::default())
     }
 
-    /// Like [`new`](Self::new), with an arrangement.
+    /// Lays a tiling's meshes along a spline, as the bend and the arrangement together say.
+    ///
+    /// # Errors
+    ///
+    /// - Any error of [`new`](Self::new).
+    /// - [`Error::InvalidNumber`] if a distance of the arrangement is not finite or is beyond ±1e12.
+    /// - [`Error::EndBeforeStart`] if a range of `between` runs backwards.
+    /// - [`Error::Conflict`] for `between` with `at` or `per_curve`; for `trim` with `at`, a slide or any fill but
+    ///   [`Fill::Repeat`]; and for `in_plan` on a spline that is vertical or has a `compat`.
+    /// - [`Error::TooLarge`] for `in_plan` with more than a million copies, or `trim` with more than `i32::MAX`
+    ///   vertices.
     pub fn arranged(
         tiling: &Tiling,
         spline: &'a Spline,

@@ -38,17 +38,19 @@ pub struct Assembly<'a> {
     pub(super) pieces: Vec<Piece>,
 }
 
-/// One bend of an [`Assembly`].
+/// One plain bend of an [`Assembly`]. Bake or draw its [`mesh`](Self::mesh) with its [`bend`](Self::bend), along
+/// the spline that [`spline`](Self::spline) returns.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Piece {
-    /// The mesh, which may have been cut.
+    /// The mesh to bend, which may have been cut or sliced.
     pub mesh: Mesh,
     /// The bend that places some of its copies.
     pub bend: Bend,
     /// The spline to bend it along, if that is not the assembly's own: a leg between two cut corners.
     pub leg: Option<Arc<Spline>>,
-    /// The mesh that it comes from, counted as [`Tiling::bends`](crate::Tiling::bends) lists them.
+    /// Which of the tiling's meshes it comes from, counting from 0 in the order of
+    /// [`Tiling::bends`](crate::Tiling::bends).
     pub tile: usize,
     /// The chunk of that mesh's copies that it is in, counted from 0.
     pub chunk: usize,
@@ -70,22 +72,25 @@ pub(crate) struct Footprint {
 }
 
 impl<'a> Assembly<'a> {
-    /// The spline that it follows.
+    /// Returns the spline that the assembly was laid along.
     pub fn spline(&self) -> &'a Spline {
         self.spline
     }
 
-    /// Its pieces, in order of [`tile`](Piece::tile) and then of [`chunk`](Piece::chunk).
+    /// Returns the bends that make up the assembly, in order of [`tile`](Piece::tile) and then of
+    /// [`chunk`](Piece::chunk).
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
     }
 
-    /// What will look wrong, in distances along its own spline.
+    /// Returns what will look wrong, in order of distance along the assembly's own spline. It goes through every
+    /// copy.
     pub fn warnings(&self) -> Vec<Warning> {
         Warning::merged(self.pieces.iter().flat_map(|piece| piece.warnings(self.spline)).collect())
     }
 
-    /// The ranges of distance that its copies take up, for [`Arrangement::between`](crate::Arrangement::between).
+    /// Returns the stretches of spline that the copies take up, as rising pairs of start and end in scene units.
+    /// They suit [`Arrangement::between`](crate::Arrangement::between).
     pub fn occupied(&self) -> Vec<[f64; 2]> {
         let mut ranges: Vec<[f64; 2]> = Vec::new();
         for piece in &self.pieces {

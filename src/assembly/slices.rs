@@ -6,9 +6,15 @@ use crate::bend::MeasuredBend;
 use crate::error::{Result, check_distance};
 
 impl Assembly<'_> {
-    /// Cuts each copy across its axis until its bent surface is within `tolerance` of the true bend, as
-    /// [`Bend::slice`](crate::Bend::slice) does, but gives it only the cuts that it needs itself. Call it with several
-    /// tolerances for LODs.
+    /// Returns the assembly with each copy cut across its axis until its bent surface is within `tolerance` scene
+    /// units of the true bend. Unlike [`Bend::slice`](crate::Bend::slice), it gives each copy only the cuts that it
+    /// needs itself. Call it with several tolerances for levels of detail.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `tolerance` is positive and at most 1e12.
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the copies have more than `i32::MAX` vertices or would need
+    ///   more than about four million slices in all, or if one would have more than 50 million triangles.
     pub fn sliced(&self, tolerance: f64) -> Result<Self> {
         check_distance("the slice tolerance", tolerance)?;
         self.check_vertices()?;
@@ -18,7 +24,13 @@ impl Assembly<'_> {
         self.cut(tolerance)
     }
 
-    /// For an assembly that is not sliced: makes a hard edge of each edge loop that lies on a mitred corner.
+    /// Returns the assembly with a hard edge at each edge loop that lies on a mitred corner. Use it in place of
+    /// [`sliced`](Self::sliced), which does this too.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`](crate::Error::TooLarge) if the copies that it must go through have more than `i32::MAX`
+    /// vertices.
     pub fn creased(&self) -> Result<Self> {
         let has_inner_loops = |piece: &Piece| piece.mesh.index().groups.len() > 2;
         if self.spline.options().miter_limit.is_none() || !self.pieces.iter().any(has_inner_loops) {

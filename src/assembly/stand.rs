@@ -18,15 +18,20 @@ const MIN_UPRIGHT: f64 = 0.1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stand {
-    /// Moves it up or down.
+    /// Moves the copy up or down until it rests on the ground.
     Drop,
-    /// Keeps its top, and stretches it down. One that reaches the ground already stays as it is.
+    /// Keeps the copy's top, and stretches it down to the ground. One that reaches the ground already stays as it
+    /// is, and one that lies nearly on its side is dropped instead.
     Extend,
 }
 
 impl Assembly<'_> {
-    /// Puts the lowest point of each placed copy on the ground. If several are as low, as on a flat base, none floats.
-    /// A copy with no ground under it stays, with a [warning](Self::warnings). Fails unless the copies are placed.
+    /// Returns the assembly with the lowest point of each placed copy on the ground. If several points are as low,
+    /// as on a flat base, none floats. A copy with no ground under it stays, with a [warning](Self::warnings).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Conflict`](crate::Error::Conflict) unless the copies are [placed](crate::Fill::Place).
     pub fn standing(&self, ground: &Ground, stand: Stand) -> Result<Self> {
         check_conflicts("stand", [("fill", self.pieces.iter().any(|piece| !piece.bend.is_placed()))])?;
         let mut standing = self.with_pieces(Vec::new());

@@ -11,19 +11,21 @@ use crate::set::BendSet;
 /// The most vertices that one call keeps in memory: 4 GB of them, with tangents.
 const MAX_BAKED_VERTICES: u64 = 100_000_000;
 
-/// The vertices of a bend: copy after copy, each in the source's vertex order.
+/// The vertices of a bend, from [`bake`](crate::bake) or a [`Baker`](crate::Baker): copy after copy, each in the
+/// source's vertex order. [`into_mesh_data`](Self::into_mesh_data) adds the triangles.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Baked {
-    /// The point that the positions are relative to.
+    /// The point in world coordinates that the positions are relative to. It is the bend's own
+    /// [origin](crate::Bend::origin), or else the spline's first node.
     pub origin: [f64; 3],
     /// How many copies of the mesh there are.
     pub copies: usize,
-    /// Positions.
+    /// Each vertex's position in scene units, relative to [`origin`](Self::origin).
     pub positions: Vec<[f32; 3]>,
-    /// Unit normals.
+    /// Each vertex's normal, of unit length.
     pub normals: Vec<[f32; 3]>,
-    /// Unit tangents and their handedness; empty if the mesh has none.
+    /// Each vertex's unit tangent, with its handedness in `w`. It is empty if the mesh has no tangents.
     pub tangents: Vec<[f32; 4]>,
     /// UV set 0, if the bend has a [`DistanceUv`](crate::DistanceUv); otherwise empty, since every
     /// copy has the mesh's.
@@ -113,13 +115,19 @@ impl Baked {
             && self.origin.iter().all(|x| x.is_finite())
     }
 
-    /// The mesh that was bent.
+    /// Returns the straight mesh that was bent.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }
 
-    /// The whole bent mesh: these vertices, with the source's other attributes and its triangles repeated
-    /// for each copy. Each primitive holds its triangles of all the copies.
+    /// Returns the whole bent mesh: these vertices, with the source's other attributes and its triangles repeated
+    /// for each copy. Each primitive holds its triangles of all the copies. Positions are still relative to
+    /// [`origin`](Self::origin).
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::TooLarge`] if it would have more than 800 million indices.
+    /// - [`Error::OutOfMemory`] if it cannot be allocated.
     pub fn into_mesh_data(self) -> Result<MeshData> {
         let source = self.mesh.data();
         let count = source.drawn_index_count().saturating_mul(self.copies as u64);

@@ -17,12 +17,18 @@ use crate::mesh::Mesh;
 use crate::set::BendSet;
 use crate::spline::Spline;
 
-/// Bends a mesh along a spline, on the fastest back end.
+/// Bends a mesh along a spline on the fastest back end, and returns the vertices. It needs no GPU.
+///
+/// # Errors
+///
+/// - One of the [errors of a bend](Bend#errors) if its settings are not valid for the mesh.
+/// - [`Error::TooLarge`] if there would be more than 100 million vertices.
+/// - [`Error::OutOfMemory`] if they cannot be allocated.
 pub fn bake(mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<Baked> {
     Baker::new(Backend::Auto)?.bake(mesh, spline, bend)
 }
 
-/// What computes a bake.
+/// What computes a bake. Give one to [`Baker::new`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Backend {
@@ -30,11 +36,11 @@ pub enum Backend {
     /// reading the result back takes longer than bending it there.
     #[default]
     Auto,
-    /// The compute shader, on any adapter, a software one too. It needs the `headless` feature.
+    /// Runs the compute shader, on any adapter, a software one too. It needs the `headless` feature.
     Gpu,
-    /// SIMD, and threads if the `rayon` feature is on.
+    /// Uses SIMD, and threads if the `rayon` feature is on.
     Cpu,
-    /// The definition in plain scalar f64, for checking the others. Slow.
+    /// Follows the definition in plain scalar f64. It is slow, and is for checking the others.
     Reference,
 }
 
@@ -46,6 +52,17 @@ enum Engine {
 }
 
 /// Bakes any number of bends on one back end, which it keeps open.
+///
+/// ```
+/// # use splinebend::*;
+/// let mut baker = Baker::new(Backend::Cpu)?;
+/// let plank = Mesh::new(Profile::cuboid(2.0, 0.1).extrude()?)?; // 1 long
+/// for length in [3, 8] {
+///     let bridge = Spline::new([[0.0, 0.0, 0.0], [length as f64, 0.0, 0.0]].map(Node::new))?;
+///     assert_eq!(baker.bake(&plank, &bridge, Bend::new(Fill::Fit { count: None }))?.copies, length);
+/// }
+/// # Ok::<(), Error>(())
+/// ```
 ///
 /// # Without blocking
 ///
@@ -65,8 +82,16 @@ enum Engine {
 pub struct Baker(Engine);
 
 impl Baker {
-    /// Opens a back end. Only [`Backend::Gpu`] can fail. It honours wgpu's environment variables,
-    /// such as `WGPU_BACKEND` and `WGPU_ADAPTER_NAME`.
+    /// Opens a back end. [`Backend::Gpu`] honours wgpu's environment variables, such as `WGPU_BACKEND` and
+    /// `WGPU_ADAPTER_NAME`.
+    ///
+    /// # Errors
+    ///
+    /// Only [`Backend::Gpu`] can fail:
+    ///
+    /// - [`Error::NoAdapter`] if no adapter with compute shaders can be opened, or the `headless` feature is off.
+    /// - [`Error::DeviceFailed`] if the thread that waits for the device cannot be started.
+    /// - [`Error::CannotBlock`] in a browser.
     pub fn new(backend: Backend) -> Result<Self> {
         Ok(Self(match backend {
             Backend::Auto | Backend::Cpu => Engine::Cpu,
@@ -78,7 +103,11 @@ impl Baker {
         }))
     }
 
-    /// [`new`](Self::new), [without blocking](Self#without-blocking).
+    /// Opens a back end as [`new`](Self::new) does, but [without blocking](Self#without-blocking).
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoAdapter`] or [`Error::DeviceFailed`] if [`Backend::Gpu`] cannot be opened.
     pub async fn new_async(backend: Backend) -> Result<Self> {
         #[cfg(feature = "headless")]
         if backend == Backend::Gpu {
@@ -87,7 +116,7 @@ impl Baker {
         Self::new(backend)
     }
 
-    /// The back end in use; never [`Backend::Auto`].
+    /// Returns the back end in use, which is never [`Backend::Auto`].
     pub fn backend(&self) -> Backend {
         match self.0 {
             Engine::Cpu => Backend::Cpu,
@@ -97,32 +126,65 @@ impl Baker {
         }
     }
 
-    /// Bends a mesh along a spline. The result has tangents if the mesh has.
+    /// Bends a mesh along a spline, and returns the vertices. They have tangents if the mesh has.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
+    /// - Any error of [`bake_set`](Self::bake_set), such as [`Error::TooLarge`] for more than 100 million vertices.
     pub fn bake(&mut self, mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<Baked> {
         Ok(self.bake_set(&set_of_one(mesh, spline, bend)?)?.remove(0))
     }
 
-    /// [`bake`](Self::bake), [without blocking](Self#without-blocking).
+    /// Bends a mesh along a spline as [`bake`](Self::bake) does, but [without blocking](Self#without-blocking).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`bake`](Self::bake), except for [`Error::CannotBlock`].
     pub async fn bake_async(&mut self, mesh: &Mesh, spline: &Spline, bend: Bend) -> Result<Baked> {
         Ok(self.bake_set_async(&set_of_one(mesh, spline, bend)?).await?.remove(0))
     }
 
-    /// Bakes every bend of a set, in the order of [`BendSet::bends`]. On the GPU they share passes.
+    /// Bakes every bend of a set, and returns one result for each in the order of [`BendSet::bends`]. On the GPU
+    /// they share passes.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::TooLarge`] if there are more than 100 million vertices in all. [`stream`](Self::stream) has no
+    ///   such limit.
+    /// - [`Error::OutOfMemory`] if the results cannot be allocated.
+    /// - On the GPU, the errors that [`stream`](Self::stream) gives there.
     pub fn bake_set(&mut self, set: &BendSet) -> Result<Vec<Baked>> {
         let mut collector = Collector::new(set)?;
         self.stream(set, &collector.layout(), |batch| collector.add(batch))?;
         Ok(collector.finish())
     }
 
-    /// [`bake_set`](Self::bake_set), [without blocking](Self#without-blocking).
+    /// Bakes every bend of a set as [`bake_set`](Self::bake_set) does, but
+    /// [without blocking](Self#without-blocking).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`bake_set`](Self::bake_set), except for [`Error::CannotBlock`].
     pub async fn bake_set_async(&mut self, set: &BendSet) -> Result<Vec<Baked>> {
         let mut collector = Collector::new(set)?;
         self.stream_async(set, &collector.layout(), |batch| collector.add(batch)).await?;
         Ok(collector.finish())
     }
 
-    /// Hands `receive` every vertex of every bend in order, a batch at a time, so that a result of
-    /// any size needs only a bounded amount of memory. It stops at the first error.
+    /// Hands `receive` every vertex of every bend in order and in this layout, a batch at a time, so that a result
+    /// of any size needs only a bounded amount of memory.
+    ///
+    /// # Errors
+    ///
+    /// It stops at the first error, which may come after some batches have been handed over:
+    ///
+    /// - Whatever `receive` returns.
+    /// - [`Error::InvalidLayout`] if a bend's UVs do not fit the layout's format for them.
+    /// - [`Error::TooLarge`] if a bend has too many copies to count, or on the GPU if its samples do not fit the
+    ///   device.
+    /// - On the GPU, [`Error::NoCompute`] if the device's limits are too low, [`Error::DeviceFailed`] if it is lost
+    ///   or runs out of memory, and [`Error::CannotBlock`] in a browser.
     pub fn stream<E: From<Error>>(
         &mut self,
         set: &BendSet,
@@ -137,7 +199,12 @@ impl Baker {
         }
     }
 
-    /// [`stream`](Self::stream), [without blocking](Self#without-blocking).
+    /// Hands `receive` every vertex as [`stream`](Self::stream) does, but
+    /// [without blocking](Self#without-blocking).
+    ///
+    /// # Errors
+    ///
+    /// Those of [`stream`](Self::stream), except for [`Error::CannotBlock`].
     pub async fn stream_async<E: From<Error>>(
         &mut self,
         set: &BendSet,

@@ -16,8 +16,8 @@ trait Values: Iterator<Item = [f32; 4]> + Clone {}
 impl<T: Iterator<Item = [f32; 4]> + Clone> Values for T {}
 
 impl Baked {
-    /// How far `other` is from this result, in every attribute: its own, and those that it takes from its
-    /// mesh. One that only one of the two has is out of tolerance.
+    /// Returns how far `other` is from this result, in every attribute: its own, and those that it takes from its
+    /// mesh. An attribute that only one of the two has is out of tolerance. Their origins may differ.
     pub fn compare(&self, other: &Self) -> Deviation {
         let (own_mesh, other_mesh) = (self.mesh().data(), other.mesh().data());
         let copied_sets = usize::from(self.has_uvs())..own_mesh.uv_sets.len().max(other_mesh.uv_sets.len());
@@ -38,13 +38,13 @@ impl Baked {
         }
     }
 
-    /// How far some vertices that you have read back are from this result. They are relative to
-    /// `origin`, which is zero for a live bend that does not set one. Bytes after the last whole vertex
-    /// count as one more, which lacks its attributes.
+    /// Returns how far some vertices that you have read back, as `bytes` in this layout, are from this result. They
+    /// are relative to `origin`, which is zero for a live bend that does not set one. Bytes after the last whole
+    /// vertex count as one more, which lacks its attributes.
     ///
     /// Every attribute of the layout is compared, and no other. A packed one is allowed the rounding of its
-    /// [format](VertexFormat) too. A bake has no values for two of them: a previous position need only be
-    /// finite, and a tangent that was made up, of unit length.
+    /// [format](VertexFormat) too. A bake has no values for two of them: a previous position need only be finite,
+    /// and a tangent that was made up, of unit length.
     pub fn compare_bytes(
         &self,
         bytes: &[u8],

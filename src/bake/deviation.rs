@@ -7,12 +7,12 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Worst {
-    /// A distance for positions and distances; radians for normals and tangents; the difference in one component
-    /// for UVs and colours.
+    /// The size of the error. It is in scene units for positions and distances, and in radians for normals and
+    /// tangents. For UVs and colours it is the difference in one component.
     pub error: f64,
-    /// The error that the library promises to stay within.
+    /// The error that the library promises to stay within, in the same unit.
     pub tolerance: f64,
-    /// The vertex that has it.
+    /// The vertex that has the error, counting from 0.
     pub vertex: usize,
 }
 
@@ -61,19 +61,19 @@ impl Worst {
 pub struct Deviation {
     /// How many vertices were expected.
     pub expected_vertices: usize,
-    /// How many there were.
+    /// How many vertices were found.
     pub found_vertices: usize,
-    /// The worst position.
+    /// The worst position, in scene units.
     pub position: Worst,
-    /// The worst normal.
+    /// The worst normal, in radians.
     pub normal: Worst,
-    /// The worst tangent.
+    /// The worst tangent, in radians. A wrong handedness counts as infinite.
     pub tangent: Worst,
     /// The worst UV of any set. Unless it is packed, only a coordinate that follows distance may be inexact.
     pub uv: Worst,
     /// The worst colour. Unless it is packed, it must be exact.
     pub color: Worst,
-    /// The worst [`Attribute::Distance`](crate::Attribute::Distance).
+    /// The worst [`Attribute::Distance`](crate::Attribute::Distance), in scene units.
     pub distance: Worst,
     /// A custom attribute whose bits differ, if there is one. Its error is then infinite.
     pub custom: Worst,

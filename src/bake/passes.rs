@@ -11,9 +11,9 @@ use crate::set::{BendId, BendSet};
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Batch<'a> {
-    /// The bend.
+    /// The bend that the vertices belong to.
     pub bend: BendId,
-    /// The point that the positions are relative to.
+    /// The point in world coordinates that the positions are relative to.
     pub origin: [f64; 3],
     /// How many of the bend's vertices came before these.
     pub first_vertex: u64,

@@ -11,8 +11,17 @@ use crate::spline::Spline;
 use crate::strands::{Spread, StrandOptions};
 
 impl StrandOptions {
-    /// What a strand's vertices should be, by the reference, given its [`spline`](Self::spline). Check those
-    /// that you read back with [`Baked::compare_bytes`] and an origin of zero.
+    /// Returns the vertices that a strand should have, by the reference back end, given the mesh and the strand's
+    /// [`spline`](Self::spline). Check those that you read back with [`Baked::compare_bytes`] and an origin of
+    /// zero.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of these options](Self#errors) if they are not valid for the mesh.
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) or [`Error::OutOfMemory`](crate::Error::OutOfMemory) if the
+    ///   result is too large to [bake](crate::bake).
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use splinebend::*;

@@ -19,12 +19,12 @@ pub enum Fill {
     Once,
     /// As many whole copies at their own length as there is room for.
     Repeat {
-        /// The distance between copies. A negative gap overlaps them.
+        /// The distance between copies, in scene units. A negative gap overlaps them.
         gap: f64,
     },
     /// Copies stretched just enough to fill the interval.
     Fit {
-        /// How many; by default the number that stretches them least, and at least one.
+        /// The number of copies. With `None` it is the number that stretches them least, and at least one.
         count: Option<u64>,
     },
     /// Rigid copies at their own size, whatever the nodes' scale, each with the mesh's X = 0 on the spline.
@@ -32,19 +32,45 @@ pub enum Fill {
 }
 
 /// How a mesh is laid along a spline. The default stretches one copy over the whole of it.
+///
+/// The copies cover an *interval* of the spline. Its distances are arc lengths from the first node, in scene units.
+///
+/// # Errors
+///
+/// Building a bend checks nothing. A call that takes one with its mesh gives:
+///
+/// - [`Error::InvalidNumber`] if a number is not finite or is out of range, such as a gap that takes back the
+///   mesh's whole length.
+/// - [`Error::EndBeforeStart`] if `end` is less than `start`, or less than 0 if that is unset.
+/// - [`Error::PerCurveWithInterval`] for `per_curve` with `start` or `end`.
+/// - [`Error::ScatterWithoutRigid`] for a scatter of copies that are neither rigid nor placed.
+/// - [`Error::ZeroSpan`] for [`Fill::Repeat`] or [`Fill::Fit`] with a mesh of no length.
+/// - [`Error::Conflict`] for [`Fill::Place`] with a slide or a cap, and for [`Place::At`] with `start`, `end` or
+///   `per_curve`.
+///
+/// # Examples
+///
+/// ```
+/// # use splinebend::*;
+/// let sleeper = Mesh::new(Profile::cuboid(2.0, 0.2).extrude()?)?; // 1 long
+/// let track = Spline::new([[0.0, 0.0, 0.0], [20.0, 0.0, 0.0]].map(Node::new))?;
+/// let bend = Bend::new(Fill::Repeat { gap: 1.0 }).with_start(5.0).with_end(14.0).with_rigid(true);
+/// assert_eq!(bend.copy_count(&sleeper, &track)?, 5);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Bend {
     /// How copies cover the interval.
     pub fill: Fill,
-    /// The distance at which the interval starts; 0 if unset.
+    /// The distance along the spline at which the interval starts, in scene units. It is 0 if unset.
     pub start: Option<f64>,
-    /// The distance at which it ends. If unset: the end of an open spline, but no less than
-    /// `start`, or one lap from `start` on a closed one.
+    /// The distance along the spline at which the interval ends, in scene units. If unset, it is the end of an open
+    /// spline, but no less than `start`, or one lap from `start` on a closed one.
     pub end: Option<f64>,
-    /// Makes each curve in turn the interval.
+    /// Fills each curve by itself, from one node to the next, in place of one interval.
     pub per_curve: bool,
-    /// Moves the tiles this far along. One that leaves the interval comes back at its other end.
+    /// Moves the tiles this many scene units along. One that leaves the interval comes back at its other end.
     pub slide: f64,
     /// Places copies without bending them. Both ends of a copy's span lie on the spline, so the
     /// links of a chain meet; on a curve that makes it as much shorter as a chord is than its arc.
@@ -57,76 +83,76 @@ pub struct Bend {
     /// Chooses the random numbers of `scatter` and [`Order::Random`](crate::Order::Random). A seed
     /// gives the same result in every release.
     pub seed: u64,
-    /// Makes a texture coordinate follow distance.
+    /// Makes a texture coordinate follow distance along the spline. If unset, each copy has the mesh's own.
     pub uv: Option<DistanceUv>,
     /// Set by [`Tiling::bends`](crate::Tiling::bends), [`Bend::chunks`] and an [`Assembly`](crate::Assembly).
     pub(crate) role: Role,
-    /// The point that output positions are relative to. f32 is precise only near it. If unset, a
-    /// live bend is in world coordinates, and a baked one is relative to the spline's first node.
+    /// The point in world coordinates that output positions are relative to, since f32 is precise only near it. If
+    /// unset, a live bend is in world coordinates, and a baked one is relative to the spline's first node.
     pub origin: Option<[f64; 3]>,
 }
 
 impl Bend {
-    /// A bend over the whole spline.
+    /// Returns a bend that covers the whole spline with this fill.
     pub fn new(fill: Fill) -> Self {
         Self { fill, ..Self::default() }
     }
 
-    /// Sets [`start`](Self::start).
+    /// Sets [`start`](Self::start), the distance along the spline at which the interval starts.
     #[must_use]
     pub fn with_start(self, start: f64) -> Self {
         Self { start: Some(start), ..self }
     }
 
-    /// Sets [`end`](Self::end).
+    /// Sets [`end`](Self::end), the distance along the spline at which the interval ends.
     #[must_use]
     pub fn with_end(self, end: f64) -> Self {
         Self { end: Some(end), ..self }
     }
 
-    /// Sets [`per_curve`](Self::per_curve).
+    /// Sets [`per_curve`](Self::per_curve), which fills each curve by itself.
     #[must_use]
     pub fn with_per_curve(self, per_curve: bool) -> Self {
         Self { per_curve, ..self }
     }
 
-    /// Sets [`slide`](Self::slide).
+    /// Sets [`slide`](Self::slide), the distance that the tiles are moved along the spline.
     #[must_use]
     pub fn with_slide(self, slide: f64) -> Self {
         Self { slide, ..self }
     }
 
-    /// Sets [`rigid`](Self::rigid).
+    /// Sets [`rigid`](Self::rigid), which places copies without bending them.
     #[must_use]
     pub fn with_rigid(self, rigid: bool) -> Self {
         Self { rigid, ..self }
     }
 
-    /// Sets [`upright`](Self::upright).
+    /// Sets [`upright`](Self::upright), which keeps the mesh's Y vertical.
     #[must_use]
     pub fn with_upright(self, upright: bool) -> Self {
         Self { upright, ..self }
     }
 
-    /// Sets [`scatter`](Self::scatter).
+    /// Sets [`scatter`](Self::scatter), which moves, turns and resizes rigid copies at random.
     #[must_use]
     pub fn with_scatter(self, scatter: Scatter) -> Self {
         Self { scatter, ..self }
     }
 
-    /// Sets [`seed`](Self::seed).
+    /// Sets [`seed`](Self::seed), which chooses the random numbers.
     #[must_use]
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
-    /// Sets [`uv`](Self::uv).
+    /// Sets [`uv`](Self::uv), which makes a texture coordinate follow distance.
     #[must_use]
     pub fn with_uv(self, uv: DistanceUv) -> Self {
         Self { uv: Some(uv), ..self }
     }
 
-    /// Sets [`origin`](Self::origin).
+    /// Sets [`origin`](Self::origin), the point in world coordinates that output positions are relative to.
     #[must_use]
     pub fn with_origin(self, origin: impl Into<[f64; 3]>) -> Self {
         Self { origin: Some(origin.into()), ..self }

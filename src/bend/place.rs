@@ -17,14 +17,14 @@ const MIN_TURN: f64 = 1e-4;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Place {
-    /// Evenly, at most this far apart, and at both ends of the interval; once at a loop's seam. With
+    /// Evenly, at most this many scene units apart, and at both ends of the interval; once at a loop's seam. With
     /// `per_curve` there is one at each node, and they are even in between.
     Every(f64),
     /// At every node in the interval that is not [`minor`](crate::Node::minor).
     Nodes,
     /// Wherever the tangent jumps within the interval; for an upright bend, wherever it does so in plan.
     Corners,
-    /// At this distance. A negative one counts from the spline's end.
+    /// At this distance along the spline, in scene units. A negative one counts from the spline's end.
     At(f64),
 }
 

@@ -9,10 +9,10 @@ use super::scatter::random;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Order {
-    /// Each in turn. List a variant more than once to make a pattern.
+    /// Takes each variant in turn. List a variant more than once to make a pattern.
     #[default]
     Cycle,
-    /// At random, by the bend's `seed`. List a variant more than once to make it commoner.
+    /// Takes variants at random, by the bend's `seed`. List a variant more than once to make it commoner.
     Random,
 }
 

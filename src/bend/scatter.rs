@@ -8,28 +8,28 @@ use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Scatter {
-    /// Distances along the copy's tangent, up and side.
+    /// The most that a copy moves along its tangent, up and side, in scene units.
     pub offset: [f64; 3],
-    /// Radians about its tangent, up and side, through the middle of its span.
+    /// The most that a copy turns about its tangent, up and side, in radians, through the middle of its span.
     pub turn: [f64; 3],
-    /// A fraction of its size, under 1: 0.2 gives sizes from 0.8 to 1.2.
+    /// The most that a copy's size changes, as a fraction from 0 to under 1: 0.2 gives sizes from 0.8 to 1.2.
     pub scale: f64,
 }
 
 impl Scatter {
-    /// Sets [`offset`](Self::offset).
+    /// Sets [`offset`](Self::offset), the most that a copy moves along its tangent, up and side, in scene units.
     #[must_use]
     pub fn with_offset(self, offset: impl Into<[f64; 3]>) -> Self {
         Self { offset: offset.into(), ..self }
     }
 
-    /// Sets [`turn`](Self::turn).
+    /// Sets [`turn`](Self::turn), the most that a copy turns about its tangent, up and side, in radians.
     #[must_use]
     pub fn with_turn(self, turn: impl Into<[f64; 3]>) -> Self {
         Self { turn: turn.into(), ..self }
     }
 
-    /// Sets [`scale`](Self::scale).
+    /// Sets [`scale`](Self::scale), the greatest fraction by which a copy's size changes.
     #[must_use]
     pub fn with_scale(self, scale: f64) -> Self {
         Self { scale, ..self }

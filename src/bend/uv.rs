@@ -6,10 +6,10 @@ use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum UvAxis {
-    /// The first.
+    /// The first texture coordinate.
     #[default]
     U,
-    /// The second.
+    /// The second texture coordinate.
     V,
 }
 
@@ -18,39 +18,39 @@ pub enum UvAxis {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct DistanceUv {
-    /// The distance over which the texture repeats once.
+    /// The distance along the spline over which the texture repeats once, in scene units. It must be positive.
     pub every: f64,
     /// Adjusts `every` so that the spline holds a whole number of repeats, and at least one. A loop
     /// then shows no seam.
     pub snap: bool,
     /// The coordinate to replace.
     pub axis: UvAxis,
-    /// Moves the texture this far along the spline, so that a belt scrolls. The coordinate is an `f32`, so
-    /// wrap an offset that keeps growing: at `every`, or with `snap` at the spline's length.
+    /// Moves the texture this many scene units along the spline, so that a belt scrolls. The coordinate is an
+    /// `f32`, so wrap an offset that keeps growing: at `every`, or with `snap` at the spline's length.
     pub offset: f64,
     /// Whole repeats that are taken off, so that a far chunk's coordinates are small.
     pub(crate) skipped_repeats: f64,
 }
 
 impl DistanceUv {
-    /// U repeats once in this distance.
+    /// Makes U follow distance, and repeat once in `every` scene units.
     pub fn new(every: f64) -> Self {
         Self { every, snap: false, axis: UvAxis::U, offset: 0.0, skipped_repeats: 0.0 }
     }
 
-    /// Sets [`snap`](Self::snap).
+    /// Sets [`snap`](Self::snap), which fits a whole number of repeats on the spline.
     #[must_use]
     pub fn with_snap(self, snap: bool) -> Self {
         Self { snap, ..self }
     }
 
-    /// Sets [`axis`](Self::axis).
+    /// Sets [`axis`](Self::axis), the coordinate to replace.
     #[must_use]
     pub fn with_axis(self, axis: UvAxis) -> Self {
         Self { axis, ..self }
     }
 
-    /// Sets [`offset`](Self::offset).
+    /// Sets [`offset`](Self::offset), the distance that the texture is moved along the spline.
     #[must_use]
     pub fn with_offset(self, offset: f64) -> Self {
         Self { offset, ..self }

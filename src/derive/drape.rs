@@ -18,24 +18,25 @@ const STRETCHES_PER_NODE: usize = 4;
 /// A plane does for the next one too if it is within this share of the tolerance of it.
 const SAME_PLANE: f64 = 0.1;
 
-/// How [`Spline::draped`] lies on the ground.
+/// How [`Spline::draped`] lays a spline on the ground. By default it lies right on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Drape {
-    /// The height above the ground.
+    /// The spline's height above the ground, in scene units.
     pub lift: f64,
-    /// The distance along the spline over which heights are averaged. With 0, each crease of the ground is a corner.
+    /// The distance along the spline over which heights are averaged, in scene units. With 0, each crease of the
+    /// ground is a corner.
     pub smooth: f64,
 }
 
 impl Drape {
-    /// Sets [`lift`](Self::lift).
+    /// Sets [`lift`](Self::lift), the height above the ground in scene units.
     #[must_use]
     pub fn with_lift(self, lift: f64) -> Self {
         Self { lift, ..self }
     }
 
-    /// Sets [`smooth`](Self::smooth).
+    /// Sets [`smooth`](Self::smooth), the distance over which heights are averaged.
     #[must_use]
     pub fn with_smooth(self, smooth: f64) -> Self {
         Self { smooth, ..self }
@@ -43,8 +44,16 @@ impl Drape {
 }
 
 impl Spline {
-    /// The whole curve moved vertically onto the ground's highest surface, with the same up and bank. Where there is
-    /// no ground it keeps its height, with a [`WarningKind::OffGround`].
+    /// Returns the whole curve moved vertically onto the ground's highest surface, with the same up and bank. Where
+    /// there is no ground it keeps its height, and a [`WarningKind::OffGround`] gives the distances along the new
+    /// spline.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) if `lift` or `smooth` is not finite or is beyond
+    ///   ±1e12, or if `smooth` is negative.
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the spline has a [`compat`](crate::SplineOptions::compat).
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the result would need more than about four million nodes.
     pub fn draped(&self, ground: &Ground, drape: Drape) -> Result<(Self, Vec<Warning>)> {
         check_magnitude(&[drape.lift], MAX_COORDINATE, || "the drape's lift".into())?;
         check_length("the distance to smooth over", drape.smooth)?;

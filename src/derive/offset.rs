@@ -18,31 +18,31 @@ const CLOSING_REACH: f64 = 4.0;
 /// A segment is not split for a gap within this fraction of either of its ends.
 const MIN_PART: f64 = 1e-4;
 
-/// Where [`Spline::offset`] puts its line, in the spline's rolled frame.
+/// Where [`Spline::offset`] puts its line, in the spline's rolled frame. Distances are in scene units.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Offset {
-    /// The distance to the right of travel.
+    /// The distance to the right of travel, or to the left if it is negative.
     pub side: f64,
-    /// The distance upwards.
+    /// The distance along the frame's up vector.
     pub up: f64,
     /// A further distance to the right that is multiplied by the spline's width, as a mesh's Z is.
     pub edge: f64,
 }
 
 impl Offset {
-    /// This far to the right; to the left if negative.
+    /// Returns an offset of `side` scene units to the right, or to the left if that is negative.
     pub fn new(side: f64) -> Self {
         Self { side, ..Self::default() }
     }
 
-    /// Sets [`up`](Self::up).
+    /// Sets [`up`](Self::up), the distance along the frame's up vector.
     #[must_use]
     pub fn with_up(self, up: f64) -> Self {
         Self { up, ..self }
     }
 
-    /// Sets [`edge`](Self::edge).
+    /// Sets [`edge`](Self::edge), a distance to the right that grows with the spline's width.
     #[must_use]
     pub fn with_edge(self, edge: f64) -> Self {
         Self { edge, ..self }
@@ -54,9 +54,18 @@ impl Offset {
 }
 
 impl Spline {
-    /// The line at an offset from this one, with the same bank and a scale of 1. Corners are mitred, and bevelled past
-    /// the miter limit. Loops on the inside of a turn are trimmed, and if that is all of it, this fails with
-    /// [`Error::NothingLeft`](crate::Error::NothingLeft).
+    /// Returns the line at an offset from this one, with the same bank and a scale of 1. Corners are mitred, and
+    /// bevelled past the miter limit. Loops on the inside of a turn are trimmed.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) if a distance is not finite, or it or the result is
+    ///   beyond ±1e12.
+    /// - [`Error::NothingLeft`](crate::Error::NothingLeft) if trimming the loops leaves nothing.
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the spline has a [`compat`](crate::SplineOptions::compat).
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the result would need more than about four million nodes.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use splinebend::*;

@@ -6,9 +6,13 @@ use crate::error::Result;
 use crate::spline::{Frame, Node, Spline, SplineOptions};
 
 impl Spline {
-    /// The same shape, up and bank, from the other end. A loop keeps its first node.
+    /// Returns a spline of the same shape, up and bank that runs from the other end. A loop keeps its first node.
     ///
-    /// Like every derived spline, it fails with [`Error::Conflict`](crate::Error::Conflict) under `compat`.
+    /// # Errors
+    ///
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the spline has a [`compat`](crate::SplineOptions::compat).
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) if a node's roll and the twist add up to more than
+    ///   1e6 radians.
     pub fn reversed(&self) -> Result<Self> {
         let Some(source) = Source::new(self, "reverse")? else { return Ok(self.clone()) };
         let (old, options) = (self.nodes(), self.options());

@@ -19,11 +19,18 @@ const SLACK: f64 = 1e-9;
 const MIN_RADIUS: f64 = 1e-7;
 
 impl Spline {
-    /// Straight legs from node to node, joined by circular arcs, as a pipe or a rail is laid. Handles are ignored.
-    /// Both ends of an arc are nodes, and all of it has its corner's roll and scale.
+    /// Returns straight legs from node to node, joined by circular arcs of `radius` scene units, as a pipe or a
+    /// rail is laid. Handles are ignored. Both ends of an arc are nodes, and all of it has its corner's roll and
+    /// scale.
     ///
-    /// Where the legs are too short an arc shrinks, with a [`WarningKind::RadiusShrunk`]. A radius under 1e-7 of the
-    /// spline's length leaves its corner sharp.
+    /// Where the legs are too short an arc shrinks, and a [`WarningKind::RadiusShrunk`] gives its distances along
+    /// the new spline. A radius under 1e-7 of the spline's length leaves its corner sharp.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `radius` is positive and at most 1e12.
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the spline has a [`compat`](crate::SplineOptions::compat).
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the result would need more than about four million nodes.
     pub fn rounded(&self, radius: f64) -> Result<(Self, Vec<Warning>)> {
         check_distance("the corner radius", radius)?;
         let (mut points, options) = (self.nodes().to_vec(), self.options());

@@ -15,8 +15,17 @@ const MIN_LEVEL: f64 = 1e-6;
 const LOG_K: [f64; 2] = [-40.0, 5.0];
 
 impl Spline {
-    /// Each curve hung as a catenary whose middle is `sag` below its chord's, as a cable hangs between pylons.
-    /// Minor nodes hold nothing up, and a vertical span stays straight.
+    /// Returns the spline with each curve hung as a catenary whose middle is `sag` scene units below its chord's,
+    /// as a cable hangs between pylons. [Minor](crate::Node::minor) nodes hold nothing up, and a vertical span
+    /// stays straight.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `sag` is from 0 to 1e12.
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the spline has a [`compat`](crate::SplineOptions::compat).
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if the result would need more than about four million nodes.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use splinebend::{Node, Spline};

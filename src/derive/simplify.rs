@@ -21,8 +21,13 @@ const NOISE: f64 = 2.5;
 const NEIGHBOURS: usize = 8;
 
 impl Spline {
-    /// Drops nodes while the path stays within `tolerance` of this one. The first node stays, an open spline's last,
-    /// and any at which roll, scale or up changes course.
+    /// Returns a spline of fewer nodes that stays within `tolerance` scene units of this one. It keeps the first
+    /// node, an open spline's last, and any at which roll, scale or up changes course.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) unless `tolerance` is positive and at most 1e12.
+    /// - [`Error::Conflict`](crate::Error::Conflict) if the spline has a [`compat`](crate::SplineOptions::compat).
     pub fn simplified(&self, tolerance: f64) -> Result<Self> {
         check_distance("the tolerance to simplify to", tolerance)?;
         let Some(Source { spline }) = Source::new(self, "simplify")? else { return Ok(self.clone()) };

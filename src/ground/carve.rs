@@ -22,15 +22,16 @@ const MIN_UPRIGHT: f64 = 0.2;
 /// The tip of a corner is followed for at most this many times the distance to the mesh's edge.
 const MAX_SLANT: f64 = 8.0;
 
-/// How [`Ground::carved`] makes room for a bend.
+/// How [`Ground::carved`] makes room for a bend. Distances are in scene units.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Carve {
-    /// How far past the mesh's edge the ground is levelled; 0.5 by default.
+    /// How far past the mesh's edge the ground is levelled. It is 0 or more, and 0.5 by default.
     pub margin: f64,
-    /// The distance past that over which it returns to where it was; 2 by default.
+    /// The distance past the margin over which the ground returns to where it was. It is 0 or more, and 2 by
+    /// default.
     pub falloff: f64,
-    /// How far below the spline's banked surface it lies; 0.25 by default.
+    /// How far below the spline's banked surface the levelled ground lies. It is 0.25 by default.
     pub depth: f64,
 }
 
@@ -41,7 +42,8 @@ impl Default for Carve {
 }
 
 impl Carve {
-    /// One with these values.
+    /// Returns a carve with this [`margin`](Self::margin), [`falloff`](Self::falloff) and [`depth`](Self::depth),
+    /// in scene units.
     pub fn new(margin: f64, falloff: f64, depth: f64) -> Self {
         Self { margin, falloff, depth }
     }
@@ -54,8 +56,16 @@ impl Carve {
 }
 
 impl Ground {
-    /// The ground with its vertices moved up or down to lie under the copies of some assemblies, and new normals
-    /// there. Where two overlap the lower one wins. No vertex is added, so the margin should be as wide as a triangle.
+    /// Returns the ground with its vertices moved up or down to lie under the copies of some assemblies, and with
+    /// new normals there. Where two overlap the lower one wins. No vertex is added, so the margin should be as wide
+    /// as a triangle.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`](crate::Error::InvalidNumber) if a carve's distance is not finite or is beyond
+    ///   ±1e12, or if its margin or falloff is negative.
+    /// - [`Error::TooLarge`](crate::Error::TooLarge) if an assembly has more than a million copies, or if the
+    ///   splines are so long, or their reach covers so many vertices, that carving would take minutes.
     pub fn carved<'a>(&self, cuts: impl IntoIterator<Item = (&'a Assembly<'a>, Carve)>) -> Result<Self> {
         let mut strips = Vec::new();
         for (assembly, carve) in cuts {

@@ -7,10 +7,17 @@ use crate::mesh::MeshData;
 const MAX_HEIGHTS: u64 = 4097 * 4097;
 
 impl MeshData {
-    /// A terrain from rows of `columns` heights each. It starts at the origin, and `size` is its X, the Y of a height
-    /// of 1, and its Z. A row runs along +X, and the rows follow each other along +Z. UVs go from 0 to 1.
+    /// Builds a terrain from rows of `columns` heights each. A row runs along +X, and the rows follow each other
+    /// along +Z. UVs go from 0 to 1.
     ///
-    /// It needs two whole rows of two, and takes at most 4097 × 4097 heights.
+    /// It starts at the origin. `size` is in scene units: its extent along X, the Y of a height of 1, and its
+    /// extent along Z.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`] unless there are two or more whole rows of two or more heights, `size` is within
+    ///   ±1e12, and its X and Z are positive.
+    /// - [`Error::TooLarge`] if there are more than 4097 × 4097 heights.
     pub fn from_heights(heights: &[f32], columns: usize, size: [f64; 3]) -> Result<Self> {
         let rows = heights.len().checked_div(columns).unwrap_or(0);
         check_heightmap([columns, rows].map(|count| count as u64))?;

@@ -18,7 +18,8 @@ const MIN_SPAN: f64 = 1e-7;
 const STEP_IN_TRIANGLES: f64 = 4.0;
 const MAX_STEPS: f64 = 4096.0;
 
-/// A mesh as terrain, in its own coordinates. Cloning one is cheap.
+/// A mesh as terrain, to drape splines on, stand copies on, or carve. Its coordinates are the world's, with Y up.
+/// Cloning one is cheap.
 ///
 /// ```
 /// # use splinebend::*;
@@ -53,19 +54,20 @@ impl Plane {
 type Span = ([f64; 2], Option<Plane>);
 
 impl Ground {
-    /// Takes any mesh. Where triangles lie above each other the highest counts, whichever way it faces.
+    /// Makes terrain of any mesh. Where triangles lie above each other the highest counts, whichever way it faces.
     pub fn new(mesh: Mesh) -> Self {
         let triangles = 0..mesh.data().indices.len() / 3;
         let index = PlanIndex::new(triangles.map(|triangle| corners(&mesh, triangle).map(Vec3Swizzles::xz)));
         Self { mesh, triangles: Arc::new(index) }
     }
 
-    /// The mesh, with whatever has been carved into it.
+    /// Returns the terrain's mesh, with whatever has been carved into it.
     pub fn mesh(&self) -> &Mesh {
         &self.mesh
     }
 
-    /// The Y of the highest surface at an X and a Z, if there is one.
+    /// Returns the Y of the highest surface at an X and a Z, in world coordinates, or `None` if there is no ground
+    /// there.
     pub fn height_at(&self, x: f64, z: f64) -> Option<f64> {
         let point = DVec2::new(x, z);
         self.planes_under([point; 2]).map(|(_, plane)| plane.height(point)).max_by(f64::total_cmp)

@@ -11,7 +11,7 @@ pub(super) const CUSTOM_SETS: u8 = 4;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Attribute {
-    /// Three numbers, relative to the bend's origin.
+    /// Three numbers in scene units, relative to the bend's origin.
     Position,
     /// Three numbers of unit length.
     Normal,
@@ -25,7 +25,7 @@ pub enum Attribute {
     Uv(u8),
     /// The mesh's RGBA colour; white if it has none.
     Color,
-    /// One number: the distance along the spline, for effects of growth and flow.
+    /// One number: the distance along the spline in scene units, for effects of growth and flow.
     Distance,
     /// The bits of the mesh's [custom attribute](crate::MeshData::custom) 0, 1, 2 or 3; zero if it lacks
     /// that. It has four numbers, or as many as its format.

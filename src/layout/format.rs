@@ -12,21 +12,21 @@ const MAX_HALF: f32 = 65504.0;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum VertexFormat {
-    /// One `f32`.
+    /// One `f32`, in 4 bytes.
     Float32,
-    /// Two.
+    /// Two `f32`, in 8 bytes.
     Float32x2,
-    /// Three.
+    /// Three `f32`, in 12 bytes.
     Float32x3,
-    /// Four.
+    /// Four `f32`, in 16 bytes.
     Float32x4,
     /// One `u32`, for a custom attribute.
     Uint32,
-    /// Two.
+    /// Two `u32`, for a custom attribute.
     Uint32x2,
-    /// Three.
+    /// Three `u32`, for a custom attribute.
     Uint32x3,
-    /// Four.
+    /// Four `u32`, for a custom attribute.
     Uint32x4,
     /// A normal or tangent in 8 bytes, which turns it by up to 0.002°.
     Snorm16x4,
@@ -79,7 +79,7 @@ impl Normalized {
 }
 
 impl VertexFormat {
-    /// Its size in bytes.
+    /// Returns the size of one value in this format, in bytes.
     #[inline]
     pub fn size(self) -> u32 {
         match self {

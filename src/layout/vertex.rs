@@ -73,6 +73,15 @@ impl Field {
 /// are never touched, and an attribute that is left out costs nothing.
 ///
 /// The default is a position and a normal, in 24 bytes.
+///
+/// ```
+/// use splinebend::{Attribute, VertexLayout};
+///
+/// let layout = VertexLayout::packed(&[Attribute::Position, Attribute::Normal, Attribute::Uv(0)])?;
+/// assert_eq!(layout.stride(), 32);
+/// assert_eq!(layout.offset(Attribute::Uv(0)), Some(24));
+/// # Ok::<(), splinebend::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VertexLayout {
     stride: u32,
@@ -92,13 +101,25 @@ impl Default for VertexLayout {
 }
 
 impl VertexLayout {
-    /// The attributes one after another, in `f32` and with no gaps.
+    /// Returns a layout of these attributes one after another, in `f32` and with no gaps.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidLayout`] if there is no `Position`, an attribute comes twice, or a UV set or custom
+    /// attribute is numbered above 3.
     pub fn packed(attributes: &[Attribute]) -> Result<Self> {
         let with_format = |&attribute: &Attribute| (attribute, attribute.formats()[0]);
         Self::packed_with_formats(&Vec::from_iter(attributes.iter().map(with_format)))
     }
 
-    /// [`packed`](Self::packed), with a format for each attribute.
+    /// Returns a layout of these attributes one after another with no gaps, each in the format given.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidLayout`] if an attribute cannot take its [format](VertexFormat), or as for
+    /// [`packed`](Self::packed).
+    ///
+    /// # Examples
     ///
     /// ```
     /// use splinebend::{Attribute::*, VertexFormat::*, VertexLayout};
@@ -118,15 +139,28 @@ impl VertexLayout {
         Self::with_formats(stride, &attributes)
     }
 
-    /// Attributes in `f32` at the given byte offsets, in vertices `stride` bytes apart. Both must be
-    /// multiples of four, and `Position` must be among the attributes.
+    /// Returns a layout of attributes in `f32` at the given byte offsets, in vertices `stride` bytes apart.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidLayout`] unless all of these hold:
+    ///
+    /// - The stride and the offsets are multiples of 4, and the stride is at most 2,048.
+    /// - Each attribute lies within the stride, comes only once, and overlaps no other.
+    /// - `Position` is among the attributes, and no UV set or custom attribute is numbered above 3.
     pub fn new(stride: u32, attributes: &[(Attribute, u32)]) -> Result<Self> {
         let with_format =
             |&(attribute, offset): &(Attribute, u32)| (attribute, attribute.formats()[0], offset);
         Self::with_formats(stride, &Vec::from_iter(attributes.iter().map(with_format)))
     }
 
-    /// [`new`](Self::new), with a format for each attribute.
+    /// Returns a layout of attributes in the given formats and at the given byte offsets, in vertices `stride`
+    /// bytes apart.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidLayout`] if an attribute cannot take its [format](VertexFormat), or as for
+    /// [`new`](Self::new).
     pub fn with_formats(stride: u32, attributes: &[(Attribute, VertexFormat, u32)]) -> Result<Self> {
         let (attributes, formats) =
             attributes.iter().map(|&(attribute, format, offset)| ((attribute, offset), format)).unzip();
@@ -147,7 +181,7 @@ impl VertexLayout {
             .try_for_each(|(i, field)| field.validate(self.stride, self.fields().take(i)))
     }
 
-    /// Bytes from one vertex to the next.
+    /// Returns the number of bytes from one vertex to the next.
     pub fn stride(&self) -> u32 {
         self.stride
     }

@@ -8,22 +8,32 @@ use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude, check_size};
 /// The most vertices in a mesh or a drawn bend: a base vertex is an `i32`.
 pub(crate) const MAX_VERTICES: u64 = i32::MAX as u64;
 
-/// The vertices and triangles of a mesh. An attribute is either empty or has one value for each
-/// position.
+/// The vertices and triangles of a mesh, as plain arrays. An attribute is either empty or has one value for each
+/// position. [`Mesh::new`](crate::Mesh::new) checks them, and prepares them for bending.
+///
+/// ```
+/// use splinebend::{Mesh, MeshData};
+///
+/// let mut data = MeshData::new(vec![[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [2.0, 0.0, 0.0]], vec![0, 1, 2]);
+/// data.uv_sets.push(vec![[0.0, 0.0], [0.0, 1.0], [1.0, 0.0]]);
+/// // The normals that it lacks are computed.
+/// assert_eq!(Mesh::new(data)?.data().normals, [[0.0, 1.0, 0.0]; 3]);
+/// # Ok::<(), splinebend::Error>(())
+/// ```
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct MeshData {
-    /// Positions.
+    /// Each vertex's position, in scene units.
     pub positions: Vec<[f32; 3]>,
-    /// Normals. Those that are missing or zero are computed from the triangles.
+    /// Each vertex's normal. Those that are missing or zero are computed from the triangles.
     pub normals: Vec<[f32; 3]>,
-    /// Tangents, with the handedness in `w`, as in glTF.
+    /// Each vertex's tangent, with its handedness in `w`, as in glTF.
     pub tangents: Vec<[f32; 4]>,
-    /// Sets of texture coordinates.
+    /// Sets of texture coordinates, each with a U and a V for each vertex.
     pub uv_sets: Vec<Vec<[f32; 2]>>,
-    /// Linear RGBA colours.
+    /// Each vertex's colour, in linear RGBA.
     pub colors: Vec<[f32; 4]>,
-    /// Attributes of your own.
+    /// Attributes of your own, which bending copies unchanged.
     pub custom: Vec<CustomAttribute>,
     /// Three indices for each triangle, anticlockwise from outside.
     pub indices: Vec<u32>,
@@ -35,14 +45,14 @@ pub struct MeshData {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Primitive {
-    /// A range of [`MeshData::indices`].
+    /// A range of [`MeshData::indices`]. Both of its ends are multiples of 3.
     pub indices: Range<u32>,
     /// A number of your own, handed back with each draw.
     pub material: Option<usize>,
 }
 
 impl Primitive {
-    /// A primitive over a range of [`MeshData::indices`].
+    /// Returns a primitive over a range of [`MeshData::indices`], with a material number of your own.
     pub fn new(indices: Range<u32>, material: Option<usize>) -> Self {
         Self { indices, material }
     }

@@ -11,15 +11,15 @@ pub enum Axis {
     /// +X, which leaves the mesh as it is.
     #[default]
     PlusX,
-    /// -X.
+    /// -X, which turns the mesh half round about Y.
     MinusX,
-    /// +Y.
+    /// +Y, which lays the mesh down by a quarter turn about Z.
     PlusY,
-    /// -Y.
+    /// -Y, which lays the mesh down by a quarter turn about Z.
     MinusY,
-    /// +Z.
+    /// +Z, which gives the mesh a quarter turn about Y.
     PlusZ,
-    /// -Z.
+    /// -Z, which gives the mesh a quarter turn about Y.
     MinusZ,
 }
 
@@ -44,14 +44,14 @@ impl Axis {
 pub struct MeshOptions {
     /// Factors along X, Y and Z. A negative one mirrors the mesh.
     pub scale: [f64; 3],
-    /// Radians about X, then Y, then Z.
+    /// Angles in radians about X, then Y, then Z.
     pub rotate: [f64; 3],
-    /// An offset.
+    /// An offset along X, Y and Z, in scene units.
     pub translate: [f64; 3],
     /// The direction that is then turned to point along +X.
     pub axis: Axis,
-    /// The range of X that makes one copy, by default the mesh's extent. Vertices outside it
-    /// overhang their copy.
+    /// The range of X that makes one copy, in scene units and after all the steps above. By default it is the
+    /// mesh's extent. Vertices outside it overhang their copy.
     pub span: Option<[f64; 2]>,
     /// Vertices outside the span are neither stretched nor bent. They move as one body with the frame at
     /// that end of their copy, and take its width and height, as a hand does on a rubber arm.
@@ -72,37 +72,38 @@ impl Default for MeshOptions {
 }
 
 impl MeshOptions {
-    /// Sets [`scale`](Self::scale).
+    /// Sets [`scale`](Self::scale), the factors along X, Y and Z.
     #[must_use]
     pub fn with_scale(self, scale: impl Into<[f64; 3]>) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
-    /// Sets [`rotate`](Self::rotate).
+    /// Sets [`rotate`](Self::rotate), the angles in radians about X, then Y, then Z.
     #[must_use]
     pub fn with_rotate(self, rotate: impl Into<[f64; 3]>) -> Self {
         Self { rotate: rotate.into(), ..self }
     }
 
-    /// Sets [`translate`](Self::translate).
+    /// Sets [`translate`](Self::translate), an offset in scene units.
     #[must_use]
     pub fn with_translate(self, translate: impl Into<[f64; 3]>) -> Self {
         Self { translate: translate.into(), ..self }
     }
 
-    /// Sets [`axis`](Self::axis).
+    /// Sets [`axis`](Self::axis), the direction in the mesh that follows the spline.
     #[must_use]
     pub fn with_axis(self, axis: Axis) -> Self {
         Self { axis, ..self }
     }
 
-    /// Sets [`span`](Self::span).
+    /// Sets [`span`](Self::span), the least and the greatest X of one copy.
     #[must_use]
     pub fn with_span(self, span: impl Into<[f64; 2]>) -> Self {
         Self { span: Some(span.into()), ..self }
     }
 
-    /// Sets [`rigid_overhang`](Self::rigid_overhang).
+    /// Sets [`rigid_overhang`](Self::rigid_overhang), which keeps what lies outside the span from stretching or
+    /// bending.
     #[must_use]
     pub fn with_rigid_overhang(self, rigid_overhang: bool) -> Self {
         Self { rigid_overhang, ..self }

@@ -16,7 +16,20 @@ use super::transform;
 use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_magnitude};
 use crate::simd::LANES;
 
-/// A mesh prepared for bending. Cloning one is cheap, and shares its data.
+/// A mesh prepared for bending. Its X runs along the spline, its Y is up, and its Z is to the right. Cloning one is
+/// cheap, and shares its data.
+///
+/// It bends only where it has vertices, so [slice](Self::sliced) one that has long triangles.
+///
+/// ```
+/// use splinebend::{Mesh, MeshOptions, Profile};
+///
+/// let options = MeshOptions::default().with_scale([3.0, 1.0, 1.0]);
+/// let strip = Mesh::with_options(Profile::ribbon(0.5).extrude()?, options)?;
+/// assert_eq!(strip.span(), [0.0, 3.0]);
+/// assert!(strip.sliced(8)?.data().positions.len() > strip.data().positions.len());
+/// # Ok::<(), splinebend::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Mesh(Arc<Prepared>);
 
@@ -37,12 +50,28 @@ struct Prepared {
 }
 
 impl Mesh {
-    /// Prepares a mesh that lies along +X.
+    /// Checks and prepares a mesh that lies along +X. Missing normals are computed.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::EmptyMesh`] if it has no positions.
+    /// - [`Error::AttributeCount`] if an attribute is neither empty nor as long as the positions.
+    /// - [`Error::InvalidNumber`] if a value is not finite or is beyond ±1e12, or the indices are not three for
+    ///   each triangle.
+    /// - [`Error::IndexOutOfRange`] if an index names no vertex.
+    /// - [`Error::InvalidPrimitive`] if a primitive is not a run of whole triangles within the indices.
+    /// - [`Error::TooLarge`] if it has more than `i32::MAX` vertices or `u32::MAX` indices.
     pub fn new(data: MeshData) -> Result<Self> {
         Self::with_options(data, MeshOptions::default())
     }
 
-    /// Like [`new`](Self::new), after a transform.
+    /// Checks a mesh, transforms it as the options say, and prepares it.
+    ///
+    /// # Errors
+    ///
+    /// - Any error of [`new`](Self::new).
+    /// - [`Error::InvalidNumber`] if an option or a transformed position is not finite or is out of range, or if
+    ///   the span runs backwards or the mesh reaches more than a million spans from it.
     pub fn with_options(data: MeshData, options: MeshOptions) -> Result<Self> {
         options.validate()?;
         let mut data = data.validated()?;
@@ -102,12 +131,12 @@ impl Mesh {
         }))
     }
 
-    /// The mesh after its transform, with unit normals and at least one primitive.
+    /// Returns the mesh's arrays after its transform, with unit normals and at least one primitive.
     pub fn data(&self) -> &MeshData {
         &self.0.data
     }
 
-    /// The range of X that makes one copy.
+    /// Returns the least and the greatest X of one copy, in scene units.
     pub fn span(&self) -> [f64; 2] {
         self.0.span
     }

@@ -13,19 +13,19 @@ const MAX_SIDES: u32 = 1 << 16;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct ProfilePoint {
-    /// Across (the mesh's Z) and up (its Y).
+    /// The point's distance across (the mesh's Z) and up (its Y), in scene units.
     pub position: [f32; 2],
     /// Whether shading is smooth across the point; if not, it makes a crease.
     pub smooth: bool,
 }
 
 impl ProfilePoint {
-    /// A point that makes a crease.
+    /// Returns a point that makes a crease, given its distance across and up.
     pub fn sharp(position: impl Into<[f32; 2]>) -> Self {
         Self { position: position.into(), smooth: false }
     }
 
-    /// A point that shading is smooth across.
+    /// Returns a point that shading is smooth across, given its distance across and up.
     pub fn smooth(position: impl Into<[f32; 2]>) -> Self {
         Self { position: position.into(), smooth: true }
     }
@@ -35,10 +35,20 @@ impl ProfilePoint {
 ///
 /// A closed profile faces outwards whichever way round it is given. An open one faces to the left
 /// of its direction of travel: up, if its points go the way of +Z.
+///
+/// ```
+/// use splinebend::{Profile, ProfilePoint};
+///
+/// let roof = Profile::new([[-1.0, 0.0], [0.0, 0.5], [1.0, 0.0]].map(ProfilePoint::sharp), false);
+/// let data = roof.extrude()?;
+/// assert_eq!(data.indices.len() / 3, 4);
+/// assert!(data.normals.iter().all(|normal| normal[1] > 0.0));
+/// # Ok::<(), splinebend::Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Profile {
-    /// The points, in order.
+    /// The outline's points, in order.
     pub points: Vec<ProfilePoint>,
     /// Joins the last point to the first.
     pub closed: bool,
@@ -47,12 +57,17 @@ pub struct Profile {
 }
 
 impl Profile {
-    /// A profile through these points, without end faces.
+    /// Returns a profile through these points, without end faces. If it is `closed`, the last point joins the
+    /// first.
     pub fn new(points: impl IntoIterator<Item = ProfilePoint>, closed: bool) -> Self {
         Self { points: points.into_iter().collect(), closed, end_faces: false }
     }
 
-    /// A circle about the spline, of 3 to 65,536 sides, with end faces.
+    /// Returns a circle about the spline, of `radius` scene units, with smooth shading and end faces.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] unless `sides` is from 3 to 65,536.
     pub fn tube(radius: f32, sides: u32) -> Result<Self> {
         if !(3..=MAX_SIDES).contains(&sides) {
             return Err(Error::invalid_number(
@@ -67,7 +82,8 @@ impl Profile {
         Ok(Self::new((0..sides).map(point), true).with_end_faces(true))
     }
 
-    /// A box about the spline, with end faces. Scene files call it `box`, a word that Rust reserves.
+    /// Returns a rectangle centred on the spline, `width` by `height` scene units, with end faces. Scene files call
+    /// it `box`, a word that Rust reserves.
     #[doc(alias = "box")]
     pub fn cuboid(width: f32, height: f32) -> Self {
         let corners = [[-0.5, -0.5], [-0.5, 0.5], [0.5, 0.5], [0.5, -0.5]];
@@ -75,19 +91,24 @@ impl Profile {
             .with_end_faces(true)
     }
 
-    /// A flat strip that faces up.
+    /// Returns a flat strip that faces up, `width` scene units wide and centred on the spline.
     pub fn ribbon(width: f32) -> Self {
         Self::new([-0.5, 0.5].map(|z| ProfilePoint::sharp([z * width, 0.0])), false)
     }
 
-    /// Sets [`end_faces`](Self::end_faces).
+    /// Sets [`end_faces`](Self::end_faces), which fills both ends of the sweep.
     #[must_use]
     pub fn with_end_faces(self, end_faces: bool) -> Self {
         Self { end_faces, ..self }
     }
 
-    /// The profile swept from X = 0 to 1, in one step: slice it before bending. U runs from 0 to 1
-    /// along it, and V from 0 to 1 around it.
+    /// Returns the profile swept from X = 0 to 1, in one step: slice it before bending. U runs from 0 to 1 along
+    /// it, and V from 0 to 1 around it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] if a point is not finite or is beyond ±1e12, or if there are fewer than two
+    /// distinct points, or three in a closed profile.
     pub fn extrude(&self) -> Result<MeshData> {
         let points = self.distinct_points()?;
         let edges = points.len() - usize::from(!self.closed);

@@ -18,6 +18,11 @@ impl Mesh {
     /// The mesh cut into `count` slices of equal length, with every attribute interpolated. This
     /// suits a spline that changes; for a fixed one, [`Bend::slice`](crate::Bend::slice) cuts only
     /// where it is needed. A rigid overhang is left whole, and not counted.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidNumber`] if `count` is 0.
+    /// - [`Error::TooLarge`] if there would be more than 50 million slices or triangles.
     pub fn sliced(&self, count: u32) -> Result<Self> {
         if count == 0 {
             return Err(Error::invalid_number("the number of slices", 0.0, "1 or more"));

@@ -14,7 +14,10 @@ impl MeshData {
     /// The vertices keep their numbers. One whose triangles disagree, as on a seam of mirrored UVs, is
     /// repeated at the end.
     ///
-    /// Fails as [`Mesh::new`](crate::Mesh::new) does, or with [`Error::NoSuchUvSet`].
+    /// # Errors
+    ///
+    /// - Any error of [`Mesh::new`](crate::Mesh::new).
+    /// - [`Error::NoSuchUvSet`] if the set numbered `uv_set`, counting from 0, is missing or empty.
     pub fn with_generated_tangents(self, uv_set: usize) -> Result<Self> {
         let mut data = self.validated()?;
         if data.uv_sets.get(uv_set).is_none_or(Vec::is_empty) {

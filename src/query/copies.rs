@@ -10,8 +10,13 @@ use crate::reference::Pose;
 use crate::spline::Spline;
 
 impl Bend {
-    /// Where a point goes in one copy, in world coordinates. The point is in the space of
-    /// [`Mesh::data`], and need not be a vertex. For many, [`points`](Self::points) is quicker.
+    /// Returns where a point goes in one copy, in world coordinates. Copies count from 0. The point is in the space
+    /// of [`Mesh::data`], and need not be a vertex. For many, [`points`](Self::points) is quicker.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
+    /// - [`Error::InvalidNumber`] if there is no such copy, or the point is not finite or is beyond ±1e12.
     pub fn point(
         &self,
         mesh: &Mesh,
@@ -23,9 +28,15 @@ impl Bend {
         Ok(self.point_bender(mesh, spline, copy)?(point))
     }
 
-    /// [`point`](Self::point) for each of many points of one copy, which is found only once.
+    /// Returns where each of many points goes in one copy, in world coordinates. Copies count from 0. The points
+    /// are in the space of [`Mesh::data`], and need not be vertices.
     ///
-    /// Fails if the bend is not valid for the mesh, if there is no such copy, or if a point is not finite.
+    /// # Errors
+    ///
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
+    /// - [`Error::InvalidNumber`] if there is no such copy, or a point is not finite or is beyond ±1e12.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use splinebend::*;
@@ -71,6 +82,11 @@ impl Bend {
 
     /// The transform of each copy as if the bend were rigid, for a renderer's own instancing. Each
     /// is a column-major matrix from the space of [`Mesh::data`] to the world, less `origin` if set.
+    ///
+    /// # Errors
+    ///
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
+    /// - [`Error::TooLarge`] if there are more than `i32::MAX` copies.
     pub fn transforms<'a>(
         &'a self,
         mesh: &'a Mesh,

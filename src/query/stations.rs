@@ -11,17 +11,17 @@ use crate::spline::{Bezier, Frame, LinkedPiece, MeasuredSpline, Node, Spline, co
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Station {
-    /// The distance along the spline.
+    /// The distance along the spline, in scene units.
     pub distance: f64,
-    /// The point on the spline.
+    /// The point on the spline, in world coordinates.
     pub position: [f64; 3],
-    /// The unit vector along it, which a mesh's X follows.
+    /// The unit vector along the spline, which a mesh's X follows.
     pub tangent: [f64; 3],
     /// The unit vector that a mesh's Y follows, roll included.
     pub up: [f64; 3],
     /// The unit vector that a mesh's Z follows: `tangent × up`.
     pub side: [f64; 3],
-    /// Width and height.
+    /// The factors for a mesh's width (Z) and height (Y).
     pub scale: [f64; 2],
 }
 
@@ -33,20 +33,28 @@ impl Station {
 }
 
 impl Spline {
-    /// The arc length, good to about seven digits.
+    /// Returns the arc length in scene units, good to about seven digits.
     pub fn length(&self) -> f64 {
         self.measured().length()
     }
 
-    /// The station at a distance. Past its ends a closed spline wraps, and an open one goes
-    /// straight on.
+    /// Returns the point, frame and scale at a distance along the spline, in scene units. Past its ends a closed
+    /// spline wraps, and an open one goes straight on.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] if `distance` is not finite or is beyond ±1e12.
     pub fn station_at(&self, distance: f64) -> Result<Station> {
         check_magnitude(&[distance], MAX_COORDINATE, || "the distance".into())?;
         Ok(Station::new(distance, &self.measured().pose(distance, Side::After)))
     }
 
-    /// The distance at a parameter, whose whole part counts curves and whose fraction is the Bézier
-    /// parameter. Node `i` is at parameter `i`.
+    /// Returns the distance along the spline, in scene units, at a parameter whose whole part counts curves and
+    /// whose fraction is the Bézier parameter. Node `i` is at parameter `i`.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] unless `parameter` is from 0 to the [number of curves](Self::curve_count).
     pub fn distance_at(&self, parameter: f64) -> Result<f64> {
         let curves = self.curve_count();
         if !(0.0..=curves as f64).contains(&parameter) {
@@ -60,16 +68,26 @@ impl Spline {
         Ok(self.distance_on(curve, parameter - curve as f64))
     }
 
-    /// The station nearest to a point. It takes time in proportion to the number of curves.
+    /// Returns the station nearest to a point in world coordinates. It takes time in proportion to the number of
+    /// curves.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] if the point is not finite or is beyond ±1e12.
     pub fn nearest(&self, point: impl Into<[f64; 3]>) -> Result<Station> {
         let point = point.into();
         check_magnitude(&point, MAX_COORDINATE, || "the point".into())?;
         self.station_at(self.measured().nearest(point.into()))
     }
 
-    /// Adds a node at a distance without changing the shape, scale or roll, and returns its index.
-    /// The nodes on either side get handles of their own. If a node is there already, that is
+    /// Adds a node at a distance along the spline, in scene units, without changing the shape, scale or roll, and
+    /// returns its index. The nodes on either side get handles of their own. If a node is there already, that is
     /// returned instead. Under `ease` or `compat` only the curve itself is kept exactly.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] unless `distance` is from 0 to the spline's length, or if the new node would not be
+    /// valid, as where two opposite up vectors blend to nothing.
     pub fn split(&mut self, distance: f64) -> Result<usize> {
         let measured @ MeasuredSpline { nodes, options, table } = self.measured();
         if !(0.0..=table.length).contains(&distance) {

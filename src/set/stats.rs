@@ -2,23 +2,23 @@
 
 use std::ops::AddAssign;
 
-/// What one update did.
+/// What one update did. Add several with `+=`. The counts of bytes, copies and dispatches are 0 on the CPU.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Stats {
-    /// Bends written.
+    /// How many bends, or strands, were written.
     pub bends: u64,
-    /// Vertices written.
+    /// How many vertices were written.
     pub vertices: u64,
-    /// Curve samples built.
+    /// How many samples of the splines were built. The vertices that share an X in one copy share a sample.
     pub samples: u64,
-    /// Bytes of samples and jobs uploaded.
+    /// How many bytes of samples and jobs were uploaded.
     pub sample_bytes: u64,
-    /// Bytes of source meshes uploaded.
+    /// How many bytes of source meshes were uploaded.
     pub mesh_bytes: u64,
-    /// Buffer copies recorded.
+    /// How many buffer copies were recorded.
     pub buffer_copies: u64,
-    /// Dispatches recorded: all in one compute pass, or for strands in two.
+    /// How many dispatches were recorded: all in one compute pass, or for strands in two.
     pub dispatches: u64,
 }
 

@@ -26,6 +26,19 @@ pub(super) struct Entry {
 /// The set holds nothing of any GPU. A [`CpuBender`](crate::CpuBender), or a bender or pool of a
 /// `wgpu_*` module, follows it and writes whatever has changed since it last looked; any number can
 /// follow one set. A handle to a removed item is an error from then on, never another item.
+///
+/// ```
+/// # use splinebend::*;
+/// let mut set = BendSet::new();
+/// let link = set.add_mesh(Mesh::new(Profile::tube(0.1, 8)?.extrude()?)?); // 1 long
+/// let path = set.add_spline(Spline::new([[0.0, 0.0, 0.0], [3.0, 0.0, 0.0]].map(Node::new))?);
+/// let chain = set.add_bend(link, path, Bend::new(Fill::Repeat { gap: 0.0 }))?;
+/// assert_eq!(set.copy_count(chain)?, 3);
+///
+/// set.spline_mut(path)?.set_position(1, [5.0, 0.0, 0.0])?;
+/// assert_eq!(set.copy_count(chain)?, 5);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Debug)]
 pub struct BendSet {
     meshes: Slots<Mesh>,
@@ -43,7 +56,7 @@ impl Default for BendSet {
 }
 
 impl BendSet {
-    /// An empty set.
+    /// Returns an empty set.
     pub fn new() -> Self {
         static NEXT_SET: AtomicU32 = AtomicU32::new(0);
         let set = NEXT_SET.fetch_add(1, Ordering::Relaxed);
@@ -56,19 +69,29 @@ impl BendSet {
         }
     }
 
-    /// Adds a mesh, which any number of bends can share.
+    /// Adds a mesh, which any number of bends can share, and returns its handle.
     pub fn add_mesh(&mut self, mesh: Mesh) -> MeshId {
         let handle = self.meshes.insert(mesh);
         self.changes.touch_mesh(handle.slot);
         MeshId(handle)
     }
 
-    /// A mesh.
+    /// Returns the mesh that a handle stands for.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the mesh was removed or belongs to another set.
     pub fn mesh(&self, id: MeshId) -> Result<&Mesh> {
         self.meshes.get(id.0)
     }
 
     /// Replaces a mesh, in every bend that uses it.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the mesh was removed or belongs to another set.
+    /// - [`Error::ZeroSpan`] or [`Error::InvalidNumber`] if the new mesh is too short for the fill or the gap of
+    ///   one of those bends.
     pub fn set_mesh(&mut self, id: MeshId, mesh: Mesh) -> Result<()> {
         let kept = self.meshes.get_mut(id.0)?;
         self.changes
@@ -80,7 +103,12 @@ impl BendSet {
         Ok(())
     }
 
-    /// Removes a mesh that no bend uses.
+    /// Removes a mesh that no bend uses, and returns it.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the mesh was removed or belongs to another set.
+    /// - [`Error::InUse`] if a bend uses it.
     pub fn remove_mesh(&mut self, id: MeshId) -> Result<Mesh> {
         self.meshes.check(id.0)?;
         check_unused("mesh", self.changes.mesh_users.len(id.0.slot))?;
@@ -88,19 +116,27 @@ impl BendSet {
         self.meshes.remove(id.0)
     }
 
-    /// Adds a spline, which any number of bends can share.
+    /// Adds a spline, which any number of bends can share, and returns its handle.
     pub fn add_spline(&mut self, spline: Spline) -> SplineId {
         let handle = self.splines.insert(spline);
         self.changes.touch_spline(handle.slot);
         SplineId(handle)
     }
 
-    /// A spline.
+    /// Returns the spline that a handle stands for.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the spline was removed or belongs to another set.
     pub fn spline(&self, id: SplineId) -> Result<&Spline> {
         self.splines.get(id.0)
     }
 
-    /// A spline to edit. Its bends count as changed.
+    /// Returns a spline to edit. Its bends count as changed, whether or not you then edit it.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the spline was removed or belongs to another set.
     #[inline]
     pub fn spline_mut(&mut self, id: SplineId) -> Result<&mut Spline> {
         let spline = self.splines.get_mut(id.0)?;
@@ -108,14 +144,24 @@ impl BendSet {
         Ok(spline)
     }
 
-    /// Removes a spline that no bend uses.
+    /// Removes a spline that no bend uses, and returns it.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the spline was removed or belongs to another set.
+    /// - [`Error::InUse`] if a bend uses it.
     pub fn remove_spline(&mut self, id: SplineId) -> Result<Spline> {
         self.splines.check(id.0)?;
         check_unused("spline", self.changes.count_bends_along(id.0.slot))?;
         self.splines.remove(id.0)
     }
 
-    /// Bends a mesh along a spline.
+    /// Adds a bend of one of the set's meshes along one of its splines, and returns its handle.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the mesh or the spline was removed or belongs to another set.
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
     pub fn add_bend(&mut self, mesh: MeshId, spline: SplineId, bend: Bend) -> Result<BendId> {
         BendInputs::checked(self.mesh(mesh)?, self.spline(spline)?, &bend)?;
         if *self.last_added != bend {
@@ -127,24 +173,41 @@ impl BendSet {
         Ok(BendId(handle))
     }
 
-    /// A bend's settings.
+    /// Returns a bend's settings.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the bend was removed or belongs to another set.
     pub fn bend(&self, id: BendId) -> Result<&Bend> {
         Ok(&self.bends.get(id.0)?.bend)
     }
 
-    /// The mesh that a bend bends.
+    /// Returns the handle of a bend's mesh.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the bend was removed or belongs to another set.
     pub fn mesh_of(&self, id: BendId) -> Result<MeshId> {
         self.bends.check(id.0)?;
         Ok(MeshId(used(self.meshes.handle(self.changes.uses(id.0.slot).mesh))))
     }
 
-    /// The spline that a bend follows.
+    /// Returns the handle of the spline that a bend follows.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the bend was removed or belongs to another set.
     pub fn spline_of(&self, id: BendId) -> Result<SplineId> {
         self.bends.check(id.0)?;
         Ok(SplineId(used(self.splines.handle(self.changes.uses(id.0.slot).spline))))
     }
 
     /// Gives a bend another mesh, as for a level of detail. It keeps its handle and its settings.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the bend or the mesh was removed or belongs to another set.
+    /// - [`Error::ZeroSpan`] or [`Error::InvalidNumber`] if the mesh is too short for the bend's fill or gap.
     pub fn set_mesh_of(&mut self, id: BendId, mesh: MeshId) -> Result<()> {
         self.bend(id)?.validate(self.mesh(mesh)?)?;
         self.set_uses(id, Uses { mesh: mesh.0.slot, ..self.changes.uses(id.0.slot) });
@@ -153,6 +216,10 @@ impl BendSet {
 
     /// Has a bend follow another spline. To its motion vectors that is a move like any other, unless you
     /// [reset](Self::reset_motion) them.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the bend or the spline was removed or belongs to another set.
     pub fn set_spline_of(&mut self, id: BendId, spline: SplineId) -> Result<()> {
         self.bends.check(id.0).and(self.splines.check(spline.0))?;
         self.set_uses(id, Uses { spline: spline.0.slot, ..self.changes.uses(id.0.slot) });
@@ -167,6 +234,11 @@ impl BendSet {
 
     /// Replaces a bend's settings. A new origin resets its motion, which [`move_origin`](Self::move_origin)
     /// does not.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::StaleHandle`] if the bend was removed or belongs to another set.
+    /// - One of the [errors of a bend](crate::Bend#errors) if its settings are not valid for the mesh.
     pub fn set_bend(&mut self, id: BendId, bend: Bend) -> Result<()> {
         let old_origin = self.bend(id)?.origin;
         self.replace_settings(id, bend)?;
@@ -186,35 +258,47 @@ impl BendSet {
         Ok(())
     }
 
-    /// Removes a bend. Its mesh and spline stay.
+    /// Removes a bend, and returns its settings. Its mesh and spline stay.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the bend was removed or belongs to another set.
     pub fn remove_bend(&mut self, id: BendId) -> Result<Bend> {
         let entry = self.bends.remove(id.0)?;
         self.changes.remove_bend(id.0.slot);
         Ok(*entry.bend)
     }
 
-    /// Every bend: in the order of adding, until one is removed.
+    /// Returns the handle of every bend. They are in the order of adding, until one is removed.
     pub fn bends(&self) -> impl ExactSizeIterator<Item = BendId> + '_ {
         self.bends.handles().map(BendId)
     }
 
-    /// Every mesh, likewise.
+    /// Returns the handle of every mesh. They are in the order of adding, until one is removed.
     pub fn meshes(&self) -> impl ExactSizeIterator<Item = MeshId> + '_ {
         self.meshes.handles().map(MeshId)
     }
 
-    /// Every spline, likewise.
+    /// Returns the handle of every spline. They are in the order of adding, until one is removed.
     pub fn splines(&self) -> impl ExactSizeIterator<Item = SplineId> + '_ {
         self.splines.handles().map(SplineId)
     }
 
-    /// The bends of a mesh, in no stated order.
+    /// Returns the bends that use a mesh, in no stated order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the mesh was removed or belongs to another set.
     pub fn bends_of_mesh(&self, id: MeshId) -> Result<impl Iterator<Item = BendId> + '_> {
         self.meshes.check(id.0)?;
         Ok(self.changes.mesh_users.iter(id.0.slot).filter_map(|slot| self.bend_in_slot(slot)))
     }
 
-    /// The bends along a spline, in no stated order.
+    /// Returns the bends that follow a spline, in no stated order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::StaleHandle`] if the spline was removed or belongs to another set.
     pub fn bends_of_spline(&self, id: SplineId) -> Result<impl Iterator<Item = BendId> + '_> {
         self.splines.check(id.0)?;
         Ok(self.changes.bends_along(id.0.slot).filter_map(|slot| self.bend_in_slot(slot)))

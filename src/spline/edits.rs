@@ -10,10 +10,11 @@ use super::node::{Node, SplineOptions};
 use super::table::{Edit, Table};
 use crate::error::{Error, MAX_COORDINATE, Result, check_magnitude};
 
-/// Nodes joined by cubic Bézier curves.
+/// Nodes joined by cubic Bézier curves. A *distance* along it is arc length from the first node, in scene units.
+/// Nodes are numbered from 0.
 ///
-/// An edit only marks its node. The spline is measured when it is next used, however many edits it has
-/// had, and a long one only where they touch it.
+/// An edit only marks its node. The spline is measured when it is next used, however many edits it has had, and a
+/// long one only where they touch it.
 ///
 /// ```
 /// use splinebend::{Node, Spline};
@@ -38,12 +39,23 @@ pub struct Spline {
 }
 
 impl Spline {
-    /// An open spline with the default options. It needs two nodes or more, which may coincide.
+    /// Returns an open spline through these nodes, with the default options. Nodes may coincide.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::TooFewNodes`] if there are fewer than two.
+    /// - [`Error::InvalidNumber`] if a node has a number outside [its limits](Node#limits).
     pub fn new(nodes: impl IntoIterator<Item = Node>) -> Result<Self> {
         Self::with_options(nodes, SplineOptions::default())
     }
 
-    /// Like [`new`](Self::new), with options.
+    /// Returns a spline through these nodes, with these options. Nodes may coincide.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::TooFewNodes`] if there are fewer than two.
+    /// - [`Error::InvalidNumber`] if a number is outside the [limits of a node](Node#limits) or
+    ///   [of the options](SplineOptions#limits).
     pub fn with_options(nodes: impl IntoIterator<Item = Node>, options: SplineOptions) -> Result<Self> {
         let nodes: Vec<Node> = nodes.into_iter().collect();
         if nodes.len() < 2 {
@@ -55,13 +67,13 @@ impl Spline {
         Ok(Self { nodes, options, fresh: OnceLock::new(), stale: Mutex::default(), history: None })
     }
 
-    /// The nodes, in order.
+    /// Returns the nodes in order, as they were stated. [`handles`](Self::handles) gives the automatic handles.
     #[inline]
     pub fn nodes(&self) -> &[Node] {
         &self.nodes
     }
 
-    /// The options.
+    /// Returns the settings of the spline as a whole.
     #[inline]
     pub fn options(&self) -> SplineOptions {
         *self.options_ref()
@@ -78,14 +90,22 @@ impl Spline {
         self.nodes.len() - usize::from(!self.options_ref().closed)
     }
 
-    /// The offsets from a node to the control points before and after it, whether they are stated,
-    /// mirrored or automatic.
+    /// Returns the offsets from a node to the control points before and after it, in scene units, whether they are
+    /// stated, mirrored or automatic.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoSuchNode`] if `index` is past the last node.
     pub fn handles(&self, index: usize) -> Result<[[f64; 3]; 2]> {
         self.check_index(index, self.nodes.len())?;
         Ok(bezier::handles(&self.nodes, self.options_ref(), index).map(Into::into))
     }
 
-    /// Replaces the options.
+    /// Replaces the settings of the spline as a whole.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] if a number is outside [their limits](SplineOptions#limits).
     pub fn set_options(&mut self, options: SplineOptions) -> Result<()> {
         options.validate()?;
         self.take_due_step();
@@ -108,7 +128,12 @@ impl Spline {
         Ok(())
     }
 
-    /// Moves a node. Its handles, being offsets, move with it.
+    /// Moves a node to a point in world coordinates. Its handles, being offsets, move with it.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NoSuchNode`] if `index` is past the last node.
+    /// - [`Error::InvalidNumber`] if the position is not finite or is beyond ±1e12.
     #[inline]
     pub fn set_position(&mut self, index: usize, position: impl Into<[f64; 3]>) -> Result<()> {
         let position = position.into();
@@ -121,9 +146,17 @@ impl Spline {
         Ok(())
     }
 
-    /// Moves every node, given one position for each, in f32 or f64. Their handles move with them.
+    /// Moves every node, given one point in world coordinates for each, in f32 or f64. Their handles move with
+    /// them.
     ///
-    /// Fails with [`Error::PositionCount`] or [`Error::InvalidNumber`], and then moves none.
+    /// # Errors
+    ///
+    /// No node moves after either of these:
+    ///
+    /// - [`Error::PositionCount`] unless there are as many positions as nodes.
+    /// - [`Error::InvalidNumber`] if a position is not finite or is beyond ±1e12.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use splinebend::{Node, Spline};
@@ -152,7 +185,12 @@ impl Spline {
         Ok(())
     }
 
-    /// Replaces a node.
+    /// Replaces the node at `index`.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NoSuchNode`] if `index` is past the last node.
+    /// - [`Error::InvalidNumber`] if the node has a number outside [its limits](Node#limits).
     pub fn set_node(&mut self, index: usize, node: Node) -> Result<()> {
         self.check_index(index, self.nodes.len())?;
         node.validate(index)?;
@@ -172,11 +210,20 @@ impl Spline {
     }
 
     /// Adds a node at the end.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] if the node has a number outside [its limits](Node#limits).
     pub fn push(&mut self, node: Node) -> Result<()> {
         self.insert(self.nodes.len(), node)
     }
 
     /// Adds a node before the one now at `index`, or at the end if that is the number of nodes.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NoSuchNode`] if `index` is more than the number of nodes.
+    /// - [`Error::InvalidNumber`] if the node has a number outside [its limits](Node#limits).
     pub fn insert(&mut self, index: usize, node: Node) -> Result<()> {
         self.check_index(index, self.nodes.len() + 1)?;
         node.validate(index)?;
@@ -189,7 +236,12 @@ impl Spline {
         Ok(())
     }
 
-    /// Removes a node and returns it. At least two must remain.
+    /// Removes the node at `index`, and returns it.
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::NoSuchNode`] if `index` is past the last node.
+    /// - [`Error::TooFewNodes`] if only one would remain.
     pub fn remove(&mut self, index: usize) -> Result<Node> {
         self.check_index(index, self.nodes.len())?;
         if self.nodes.len() == 2 {
@@ -210,7 +262,11 @@ impl Spline {
     /// carried on. Once motion stops, further calls settle the frames on the ordinary ones, with whole turns
     /// kept between pins. The first call changes nothing, and under `compat` none does.
     ///
-    /// Fails with [`Error::InvalidNumber`] if `max_twist` is negative or not finite.
+    /// # Errors
+    ///
+    /// [`Error::InvalidNumber`] if `max_twist` is negative or not finite.
+    ///
+    /// # Examples
     ///
     /// ```
     /// # use splinebend::{Node, Spline};

@@ -5,29 +5,50 @@ use glam::DVec3;
 use crate::error::{Error, MAX_COORDINATE, MAX_FACTOR, Result, check_direction, check_magnitude};
 
 /// A point that a [`Spline`](crate::Spline) passes through.
+///
+/// # Limits
+///
+/// A spline refuses a node with [`Error::InvalidNumber`] unless its position, handles and up are within ±1e12, its
+/// scale and roll are within ±1e6, and any up has some length.
+///
+/// # Examples
+///
+/// ```
+/// use splinebend::{Node, Spline};
+///
+/// let base = Node::new([0.0, 0.0, 0.0]);
+/// let tip = Node::new([4.0, 0.0, 0.0]).with_scale([0.0, 0.0]).with_roll(90_f64.to_radians());
+/// // Scale and roll are linear in distance between nodes.
+/// let middle = Spline::new([base, tip])?.station_at(2.0)?;
+/// assert!((middle.scale[0] - 0.5).abs() < 1e-6);
+/// assert!((middle.up[1] - 45_f64.to_radians().cos()).abs() < 1e-6);
+/// # Ok::<(), splinebend::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
-    /// Where the node is.
+    /// Where the node is, in world coordinates.
     pub position: [f64; 3],
-    /// The offset from the node to the control point before it. If only one handle is given the
+    /// The offset from the node to the control point before it, in scene units. If only one handle is given the
     /// other is its negation; if neither is, both are automatic.
     pub handle_in: Option<[f64; 3]>,
-    /// The offset from the node to the control point after it.
+    /// The offset from the node to the control point after it, in scene units. If only one handle is given the
+    /// other is its negation; if neither is, both are automatic.
     pub handle_out: Option<[f64; 3]>,
-    /// The up vector, +Y if unset. [`Frame`] says how it is used.
+    /// The up vector, of any length but zero. It is +Y if unset. [`Frame`] says how it is used.
     pub up: Option<[f64; 3]>,
     /// Factors for the mesh's width (Z) and height (Y). They may be zero or negative.
     pub scale: [f64; 2],
     /// Radians about the tangent, by the right-hand rule. Not wrapped: 4π is two turns.
     pub roll: f64,
     /// The node only shapes the curve: `per_curve`, [`Place::Nodes`](crate::Place::Nodes) and
-    /// [`Spline::sagging`](crate::Spline::sagging) pass over it. The nodes that a derived spline adds are minor.
+    /// [`Spline::sagging`](crate::Spline::sagging) pass over it. The nodes that a derived spline adds are minor,
+    /// but for the ends of a rounded corner.
     pub minor: bool,
 }
 
 impl Node {
-    /// A node with automatic handles, a scale of 1 and no roll.
+    /// Returns a node at a point in world coordinates, with automatic handles, a scale of 1 and no roll.
     pub fn new(position: impl Into<[f64; 3]>) -> Self {
         Self {
             position: position.into(),
@@ -40,37 +61,37 @@ impl Node {
         }
     }
 
-    /// Sets [`handle_in`](Self::handle_in).
+    /// Sets [`handle_in`](Self::handle_in), the offset to the control point before the node.
     #[must_use]
     pub fn with_handle_in(self, offset: impl Into<[f64; 3]>) -> Self {
         Self { handle_in: Some(offset.into()), ..self }
     }
 
-    /// Sets [`handle_out`](Self::handle_out).
+    /// Sets [`handle_out`](Self::handle_out), the offset to the control point after the node.
     #[must_use]
     pub fn with_handle_out(self, offset: impl Into<[f64; 3]>) -> Self {
         Self { handle_out: Some(offset.into()), ..self }
     }
 
-    /// Sets [`up`](Self::up).
+    /// Sets [`up`](Self::up), the direction that the mesh's Y is to follow here.
     #[must_use]
     pub fn with_up(self, up: impl Into<[f64; 3]>) -> Self {
         Self { up: Some(up.into()), ..self }
     }
 
-    /// Sets [`scale`](Self::scale), as width and height.
+    /// Sets [`scale`](Self::scale), the factors for the mesh's width and height.
     #[must_use]
     pub fn with_scale(self, scale: impl Into<[f64; 2]>) -> Self {
         Self { scale: scale.into(), ..self }
     }
 
-    /// Sets [`roll`](Self::roll).
+    /// Sets [`roll`](Self::roll), the angle about the tangent in radians.
     #[must_use]
     pub fn with_roll(self, roll: f64) -> Self {
         Self { roll, ..self }
     }
 
-    /// Sets [`minor`](Self::minor).
+    /// Sets [`minor`](Self::minor), which marks a node that only shapes the curve.
     #[must_use]
     pub fn with_minor(self, minor: bool) -> Self {
         Self { minor, ..self }
@@ -130,6 +151,11 @@ pub enum Compat {
 }
 
 /// The settings of a [`Spline`](crate::Spline) as a whole.
+///
+/// # Limits
+///
+/// A spline refuses its options with [`Error::InvalidNumber`] unless `smoothing` is from 0 to 1e6, each limit is
+/// from 1 to 1e6, `twist` is within ±1e6, and any rest direction is within ±1e12 and has some length.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SplineOptions {
@@ -154,7 +180,7 @@ pub struct SplineOptions {
     /// up is stated for that pose, and turns with the first tangent by the shortest rotation. The frame
     /// then flips only straight against this direction. It applies to [`Frame::MinimalTwist`] alone.
     pub rest_direction: Option<[f64; 3]>,
-    /// Reproduces another tool.
+    /// Reproduces another tool's results, faults included. It is unset by default.
     pub compat: Option<Compat>,
 }
 
@@ -177,55 +203,57 @@ impl SplineOptions {
         compat: None,
     };
 
-    /// Sets [`closed`](Self::closed).
+    /// Sets [`closed`](Self::closed), which joins the last node to the first.
     #[must_use]
     pub fn with_closed(self, closed: bool) -> Self {
         Self { closed, ..self }
     }
 
-    /// Sets [`frame`](Self::frame).
+    /// Sets [`frame`](Self::frame), which says how the up direction is chosen.
     #[must_use]
     pub fn with_frame(self, frame: Frame) -> Self {
         Self { frame, ..self }
     }
 
-    /// Sets [`smoothing`](Self::smoothing).
+    /// Sets [`smoothing`](Self::smoothing), the length of an automatic handle as a fraction of the distance to the
+    /// next node.
     #[must_use]
     pub fn with_smoothing(self, smoothing: f64) -> Self {
         Self { smoothing, ..self }
     }
 
-    /// Sets [`handle_limit`](Self::handle_limit).
+    /// Sets [`handle_limit`](Self::handle_limit), the greatest ratio of a node's two legs that its automatic
+    /// handles follow.
     #[must_use]
     pub fn with_handle_limit(self, limit: f64) -> Self {
         Self { handle_limit: Some(limit), ..self }
     }
 
-    /// Sets [`twist`](Self::twist).
+    /// Sets [`twist`](Self::twist), the radians of roll that are added over the whole length.
     #[must_use]
     pub fn with_twist(self, twist: f64) -> Self {
         Self { twist, ..self }
     }
 
-    /// Sets [`miter_limit`](Self::miter_limit).
+    /// Sets [`miter_limit`](Self::miter_limit), the greatest factor by which a corner is widened.
     #[must_use]
     pub fn with_miter_limit(self, limit: f64) -> Self {
         Self { miter_limit: Some(limit), ..self }
     }
 
-    /// Sets [`ease`](Self::ease).
+    /// Sets [`ease`](Self::ease), which makes scale and roll start and stop gently at each node.
     #[must_use]
     pub fn with_ease(self, ease: bool) -> Self {
         Self { ease, ..self }
     }
 
-    /// Sets [`rest_direction`](Self::rest_direction).
+    /// Sets [`rest_direction`](Self::rest_direction), the direction in which the spline starts when at rest.
     #[must_use]
     pub fn with_rest_direction(self, direction: impl Into<[f64; 3]>) -> Self {
         Self { rest_direction: Some(direction.into()), ..self }
     }
 
-    /// Sets [`compat`](Self::compat).
+    /// Sets [`compat`](Self::compat), the tool whose results are reproduced.
     #[must_use]
     pub fn with_compat(self, compat: Compat) -> Self {
         Self { compat: Some(compat), ..self }

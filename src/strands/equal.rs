@@ -18,30 +18,32 @@ pub struct Strand<'a> {
 }
 
 impl<'a> Strand<'a> {
-    /// A strand through these points.
+    /// Returns a strand through these points, in world coordinates.
     pub fn new(positions: &'a [[f32; 3]]) -> Self {
         Self { positions, scales: None, rolls: None, orientations: None, root: None }
     }
 
-    /// Gives each node a width and a height.
+    /// Gives each node two factors, for the mesh's width and height.
     #[must_use]
     pub fn with_scales(self, scales: &'a [[f32; 2]]) -> Self {
         Self { scales: Some(scales), ..self }
     }
 
-    /// Gives each node a roll, in place of any orientation.
+    /// Gives each node a roll in radians, in place of any orientation.
     #[must_use]
     pub fn with_rolls(self, rolls: &'a [f32]) -> Self {
         Self { rolls: Some(rolls), orientations: None, ..self }
     }
 
-    /// Gives each node an orientation, in place of any roll.
+    /// Gives each node a frame, in place of any roll: a quaternion as x, y, z and w, which takes X along the strand
+    /// and Y to up. A root and a rest direction then play no part.
     #[must_use]
     pub fn with_orientations(self, orientations: &'a [[f32; 4]]) -> Self {
         Self { orientations: Some(orientations), rolls: None, ..self }
     }
 
-    /// Gives the strand a root frame.
+    /// Gives the strand a quaternion, as x, y, z and w, that turns its rest pose. That pose starts along the
+    /// [rest direction](StrandOptions::rest_direction), or else +X, with +Y up.
     #[must_use]
     pub fn with_root(self, root: impl Into<[f32; 4]>) -> Self {
         Self { root: Some(root.into()), ..self }
@@ -71,6 +73,13 @@ impl StrandOptions {
     ///
     /// It has no past. To follow steady frames, keep the first frame's spline, and each frame give it the new
     /// one's nodes and options and call [`Spline::steady`].
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::InvalidStrandData`] unless any scales, rolls or orientations are as many as the positions.
+    /// - [`Error::TooFewNodes`] if there are fewer than two positions.
+    /// - [`Error::InvalidNumber`] if a number is outside the [limits of a node](Node#limits), or a quaternion or
+    ///   the rest direction is out of range or has no length.
     pub fn spline(&self, strand: Strand) -> Result<Spline> {
         strand.check_counts()?;
         let node = |(index, position): (usize, &[f32; 3])| {

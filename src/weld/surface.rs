@@ -15,11 +15,11 @@ const SAME_POINT: f64 = 1e-6;
 const MAX_SHIFT: f64 = 0.25;
 const MAX_TRIANGLES: u64 = 30_000_000;
 
-/// One mesh of a welded surface.
+/// One mesh of a welded surface, from [`weld`].
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Welded {
-    /// The point that the positions are relative to.
+    /// The point in world coordinates that the positions are relative to.
     pub origin: [f64; 3],
     /// The mesh, with the primitives of its source. Some of those may now be empty.
     pub data: MeshData,
@@ -28,12 +28,20 @@ pub struct Welded {
     pub open_edges: usize,
 }
 
-/// Drops the faces where copies meet, closes the seams, and shares the vertices whose attributes agree.
+/// Drops the faces where copies meet, closes the seams, and shares the vertices whose attributes agree. It returns
+/// one mesh for each group.
 ///
-/// Each group becomes one mesh, so its results must come from one source mesh, as the pieces of a chunk do. The seams
-/// between groups are closed too. Two faces are dropped if they are flat, have one outline and face each other.
+/// A group's results must come from one source mesh, as the pieces of a chunk do. The seams between groups are
+/// closed too. Two faces are dropped if they are flat, have one outline and face each other.
 ///
-/// Fails if the results differ in origin, or have more than 30 million triangles.
+/// # Errors
+///
+/// - [`Error::Conflict`](crate::Error::Conflict) if the results differ in origin, those of one group differ in
+///   their attributes or number of primitives, or one no longer has a finite value for each vertex.
+/// - [`Error::TooLarge`](crate::Error::TooLarge) if they have more than 30 million triangles in all.
+/// - [`Error::OutOfMemory`](crate::Error::OutOfMemory) if a result cannot be expanded to a mesh.
+///
+/// # Examples
 ///
 /// ```
 /// # use splinebend::*;
