@@ -85,6 +85,7 @@
 
 // Every public type leaves room to grow.
 #![warn(clippy::exhaustive_enums, clippy::exhaustive_structs, missing_debug_implementations)]
+#![warn(clippy::missing_errors_doc)]
 
 mod analysis;
 mod assembly;

@@ -19,7 +19,7 @@ const EDGE_MARGIN: f64 = 1e-9;
 #[non_exhaustive]
 pub struct Hit {
     /// The point that the ray hit, in world coordinates.
-    pub point: [f64; 3],
+    pub position: [f64; 3],
     /// How far the point is from the ray's start, in scene units. Of several bends, the one with the least is in
     /// front.
     pub ray_length: f64,
@@ -119,6 +119,6 @@ fn hit_in_copy(inputs: BendInputs, copy: u64, ray: &Ray, writer: &Writer) -> Opt
     let placement = bend.placements_from(from).next()?;
     let distances = corners(triangle)
         .map(|vertex| placement.distance_in(bend.mesh, bend.mesh.index().span_fraction(vertex)));
-    let point = (bend.origin + ray.from + ray.direction * ray_length).to_array();
-    Some(Hit { point, ray_length, copy, triangle, distance: weights.dot(distances.into()) })
+    let position = (bend.origin + ray.from + ray.direction * ray_length).to_array();
+    Some(Hit { position, ray_length, copy, triangle, distance: weights.dot(distances.into()) })
 }

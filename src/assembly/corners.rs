@@ -32,7 +32,7 @@ impl Assembly<'_> {
     /// - [`Error::Conflict`](crate::Error::Conflict) if the copies are [placed](crate::Fill::Place), or the spline
     ///   has a [`compat`](crate::SplineOptions::compat).
     /// - [`Error::TooLarge`](crate::Error::TooLarge) if there are more than a million copies.
-    pub fn with_cut_corners(&self) -> Result<Self> {
+    pub fn cut_at_corners(&self) -> Result<Self> {
         let is_placed = self.pieces.iter().any(|piece| piece.bend.is_placed());
         check_conflicts(
             "corner \"cut\"",
@@ -46,7 +46,7 @@ impl Assembly<'_> {
         }
         if self.spline.options().closed {
             // Each lap has a piece on every leg.
-            let covered: f64 = self.occupied().iter().map(|[from, to]| to - from).sum();
+            let covered: f64 = self.occupied_ranges().iter().map(|[from, to]| to - from).sum();
             check_copies((covered / self.spline.length() * legs.len() as f64) as u64)?;
         }
         let mut pieces = Vec::new();
@@ -71,7 +71,7 @@ impl Assembly<'_> {
 
     /// The legs in order; none if the copies pass no corner.
     fn legs(&self) -> Result<Vec<Leg>> {
-        let (spline, occupied) = (self.spline.measured(), self.occupied());
+        let (spline, occupied) = (self.spline.measured(), self.occupied_ranges());
         let (Some(&[start, _]), Some(&[_, end]), Some(piece)) =
             (occupied.first(), occupied.last(), self.pieces.first())
         else {

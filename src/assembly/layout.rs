@@ -10,7 +10,7 @@ use crate::spline::{MeasuredSpline, Spline};
 const MIN_GAP: f64 = 1e-6;
 const WHOLE_TILE: f64 = 1e-4;
 
-/// Ways of laying copies out that one [`Bend`] cannot state, for [`Assembly::arranged`]. Distances are along the
+/// Ways of laying copies out that one [`Bend`] cannot state, for [`Assembly::with_arrangement`]. Distances are along the
 /// spline, in scene units. The default changes nothing.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -33,12 +33,10 @@ impl Arrangement {
         Self { at: Some(distances.into_iter().collect()), ..self }
     }
 
-    /// Adds the ranges that another assembly on the same spline takes up to [`between`](Self::between), so that
-    /// they are left free.
+    /// Sets [`between`](Self::between), the ranges of distance to leave free.
     #[must_use]
-    pub fn with_between(mut self, posts: &Assembly) -> Self {
-        self.between.extend(posts.occupied());
-        self
+    pub fn with_between(self, ranges: impl IntoIterator<Item = [f64; 2]>) -> Self {
+        Self { between: ranges.into_iter().collect(), ..self }
     }
 
     /// Sets [`trim`](Self::trim), which cuts the last tile short to reach the end.
@@ -83,7 +81,7 @@ impl<'a> Assembly<'a> {
     /// - Any error of [`Tiling::bends`], such as when the bend is not valid for the meshes.
     /// - [`Error::TooLarge`] if the bend [places](Fill::Place) more than a million copies.
     pub fn new(tiling: &Tiling, spline: &'a Spline, bend: Bend) -> Result<Self> {
-        Self::arranged(tiling, spline, bend, &Arrangement::default())
+        Self::with_arrangement(tiling, spline, bend, &Arrangement::default())
     }
 
     /// Lays a tiling's meshes along a spline, as the bend and the arrangement together say.
@@ -97,7 +95,7 @@ impl<'a> Assembly<'a> {
     ///   [`Fill::Repeat`]; and for `in_plan` on a spline that is vertical or has a `compat`.
     /// - [`Error::TooLarge`] for `in_plan` with more than a million copies, or `trim` with more than `i32::MAX`
     ///   vertices.
-    pub fn arranged(
+    pub fn with_arrangement(
         tiling: &Tiling,
         spline: &'a Spline,
         mut bend: Bend,

@@ -25,7 +25,7 @@ const MIN_LEVEL: f64 = 0.1;
 /// let corner = [[0.0, 0.0, 0.0], [10.0, 0.0, 0.0], [10.0, 0.0, 7.0]].map(Node::new);
 /// let path = Spline::with_options(corner, SplineOptions::default().with_smoothing(0.0))?;
 /// let bricks = Tiling::new([Mesh::new(Profile::cuboid(0.5, 2.0).extrude()?)?]);
-/// let wall = Assembly::new(&bricks, &path, Bend::new(Fill::Fit { count: None }))?.with_cut_corners()?.sliced(0.01)?;
+/// let wall = Assembly::new(&bricks, &path, Bend::new(Fill::Fit { count: None }))?.cut_at_corners()?.sliced(0.01)?;
 /// for piece in wall.pieces() {
 ///     let baked = bake(&piece.mesh, piece.spline(&path), piece.bend)?;
 ///     assert_eq!(baked.copies, 1);
@@ -85,13 +85,27 @@ impl<'a> Assembly<'a> {
 
     /// Returns what will look wrong, in order of distance along the assembly's own spline. It goes through every
     /// copy.
-    pub fn warnings(&self) -> Vec<Warning> {
-        Warning::merged(self.pieces.iter().flat_map(|piece| piece.warnings(self.spline)).collect())
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`](crate::Error::TooLarge) if it has more than `i32::MAX` vertices.
+    pub fn warnings(&self) -> Result<Vec<Warning>> {
+        self.check_vertices()?;
+        Ok(Warning::merged(self.pieces.iter().flat_map(|piece| piece.warnings(self.spline)).collect()))
     }
 
     /// Returns the stretches of spline that the copies take up, as rising pairs of start and end in scene units.
     /// They suit [`Arrangement::between`](crate::Arrangement::between).
-    pub fn occupied(&self) -> Vec<[f64; 2]> {
+    ///
+    /// # Errors
+    ///
+    /// [`Error::TooLarge`](crate::Error::TooLarge) if it has more than a million copies.
+    pub fn occupied(&self) -> Result<Vec<[f64; 2]>> {
+        check_copies(self.copies()).map(|()| self.occupied_ranges())
+    }
+
+    /// For an assembly whose copies have been counted and allowed.
+    pub(crate) fn occupied_ranges(&self) -> Vec<[f64; 2]> {
         let mut ranges: Vec<[f64; 2]> = Vec::new();
         for piece in &self.pieces {
             let bend = piece.measured(self.spline);
@@ -113,7 +127,7 @@ impl<'a> Assembly<'a> {
         let sides = tiles.flat_map(|pieces| &pieces[0].mesh.data().positions).map(|&[_, _, z]| f64::from(z));
         let sides = sides.fold([f64::MAX, f64::MIN], |[least, most], z| [least.min(z), most.max(z)]);
         Footprint {
-            ranges: self.occupied(),
+            ranges: self.occupied_ranges(),
             sides,
             is_upright: self.pieces.iter().all(|piece| piece.bend.upright),
         }

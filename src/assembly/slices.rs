@@ -24,14 +24,9 @@ impl Assembly<'_> {
         self.cut(tolerance)
     }
 
-    /// Returns the assembly with a hard edge at each edge loop that lies on a mitred corner. Use it in place of
-    /// [`sliced`](Self::sliced), which does this too.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::TooLarge`](crate::Error::TooLarge) if the copies that it must go through have more than `i32::MAX`
-    /// vertices.
-    pub fn creased(&self) -> Result<Self> {
+    /// The assembly with a hard edge at each edge loop that lies on a mitred corner, for one that is not to be sliced.
+    #[cfg(feature = "io")]
+    pub(crate) fn creased(&self) -> Result<Self> {
         let has_inner_loops = |piece: &Piece| piece.mesh.index().groups.len() > 2;
         if self.spline.options().miter_limit.is_none() || !self.pieces.iter().any(has_inner_loops) {
             return Ok(self.clone());

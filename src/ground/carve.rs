@@ -37,15 +37,27 @@ pub struct Carve {
 
 impl Default for Carve {
     fn default() -> Self {
-        Self::new(0.5, 2.0, 0.25)
+        Self { margin: 0.5, falloff: 2.0, depth: 0.25 }
     }
 }
 
 impl Carve {
-    /// Returns a carve with this [`margin`](Self::margin), [`falloff`](Self::falloff) and [`depth`](Self::depth),
-    /// in scene units.
-    pub fn new(margin: f64, falloff: f64, depth: f64) -> Self {
-        Self { margin, falloff, depth }
+    /// Sets [`margin`](Self::margin), how far past the mesh's edge the ground is levelled, in scene units.
+    #[must_use]
+    pub fn with_margin(self, margin: f64) -> Self {
+        Self { margin, ..self }
+    }
+
+    /// Sets [`falloff`](Self::falloff), the distance over which the ground returns, in scene units.
+    #[must_use]
+    pub fn with_falloff(self, falloff: f64) -> Self {
+        Self { falloff, ..self }
+    }
+
+    /// Sets [`depth`](Self::depth), how far below the bend the ground lies, in scene units.
+    #[must_use]
+    pub fn with_depth(self, depth: f64) -> Self {
+        Self { depth, ..self }
     }
 
     pub(crate) fn validate(&self) -> Result<()> {
@@ -96,7 +108,7 @@ impl Ground {
             position[1] = pull.height(position[1].into()) as f32;
         }
         forget_normals(&mut data, |vertex| pulls[vertex as usize].strength > 0.0);
-        Ok(Self { mesh: Mesh::new(data)?, triangles: self.triangles.clone() })
+        Ok(Self { mesh: Mesh::new(data)?, ..self.clone() })
     }
 }
 

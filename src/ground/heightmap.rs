@@ -18,7 +18,8 @@ impl MeshData {
     /// - [`Error::InvalidNumber`] unless there are two or more whole rows of two or more heights, `size` is within
     ///   ±1e12, and its X and Z are positive.
     /// - [`Error::TooLarge`] if there are more than 4097 × 4097 heights.
-    pub fn from_heights(heights: &[f32], columns: usize, size: [f64; 3]) -> Result<Self> {
+    pub fn from_heights(heights: &[f32], columns: usize, size: impl Into<[f64; 3]>) -> Result<Self> {
+        let size = size.into();
         let rows = heights.len().checked_div(columns).unwrap_or(0);
         check_heightmap([columns, rows].map(|count| count as u64))?;
         if rows * columns != heights.len() {

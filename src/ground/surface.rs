@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, Vec3, Vec3Swizzles};
 
-use crate::mesh::Mesh;
+use crate::mesh::{Mesh, Primitive};
 use crate::plan_index::PlanIndex;
 
 /// A triangle whose normal is less upright than this is a wall, and has no height.
@@ -34,6 +34,8 @@ pub struct Ground {
     pub(super) mesh: Mesh,
     /// Its triangles. Carving moves vertices only vertically, and so keeps this.
     pub(super) triangles: Arc<PlanIndex>,
+    /// For each of those, whether a primitive has it. The others are no part of the surface.
+    pub(super) is_drawn: Arc<[bool]>,
 }
 
 /// The plane of one triangle.
@@ -57,8 +59,12 @@ impl Ground {
     /// Makes terrain of any mesh. Where triangles lie above each other the highest counts, whichever way it faces.
     pub fn new(mesh: Mesh) -> Self {
         let triangles = 0..mesh.data().indices.len() / 3;
+        let mut is_drawn = vec![false; triangles.len()];
+        for Primitive { indices, .. } in &mesh.data().primitives {
+            is_drawn[indices.start as usize / 3..indices.end as usize / 3].fill(true);
+        }
         let index = PlanIndex::new(triangles.map(|triangle| corners(&mesh, triangle).map(Vec3Swizzles::xz)));
-        Self { mesh, triangles: Arc::new(index) }
+        Self { mesh, triangles: Arc::new(index), is_drawn: is_drawn.into() }
     }
 
     /// Returns the terrain's mesh, with whatever has been carved into it.
@@ -97,7 +103,8 @@ impl Ground {
     }
 
     fn planes_under(&self, line: [DVec2; 2]) -> impl Iterator<Item = ([f64; 2], Plane)> {
-        self.triangles.near(line, OVERLAP * line[0].abs().max_element()).filter_map(move |triangle| {
+        let near = self.triangles.near(line, OVERLAP * line[0].abs().max_element());
+        near.filter(|&triangle| self.is_drawn[triangle]).filter_map(move |triangle| {
             let [a, b, c] = corners(&self.mesh, triangle);
             let normal = (b - a).cross(c - a);
             let outline = if normal.y < 0.0 { [a, b, c] } else { [a, c, b] };

@@ -122,6 +122,7 @@ impl From<crate::Error> for Error {
         let message = error.to_string();
         match error {
             crate::Error::TooLarge { .. } => Self::new(ErrorKind::TooLarge, message),
+            crate::Error::Conflict { .. } => Self::new(ErrorKind::Invalid, message),
             _ => Self::new(ErrorKind::Bend(error), message),
         }
     }

@@ -33,7 +33,7 @@ pub struct FileInfo {
     /// The columns, if the file is a table.
     pub columns: Vec<ColumnInfo>,
     /// For a map or a table in degrees, the latitude and longitude that became 0, 0, in degrees.
-    pub origin: Option<[f64; 2]>,
+    pub map_origin: Option<[f64; 2]>,
     /// What reading the file would warn of.
     pub notes: Vec<String>,
 }
@@ -94,7 +94,8 @@ pub struct ColumnInfo {
 
 impl FileInfo {
     /// Reads a mesh or path file, and returns what it holds. `keys` say how paths are read, as a spline's `up`,
-    /// `columns` and `origin` do.
+    /// `columns` and `map_origin` do. Every path is listed as the file states it, so `path` and steps such as
+    /// `offset` have no effect.
     ///
     /// # Errors
     ///
@@ -129,7 +130,7 @@ impl FileInfo {
     fn add_paths(&mut self, path: &Path, keys: &SplineKeys, loader: &mut Loader) -> Result<()> {
         let mut file = paths::read(path, keys, loader)?;
         let note = &mut |note| loader.note(path, note);
-        self.origin = file.project(keys, None, note)?;
+        self.map_origin = file.project(keys, None, note)?;
         self.columns = std::mem::take(&mut file.columns);
         for (number, route) in (1..).zip(file.into_routes(keys, Defaults::LATEST, note)?) {
             let in_path = |error: Error| error.in_item(format!("path {number}")).in_file(path);

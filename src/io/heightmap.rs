@@ -8,7 +8,9 @@ use crate::MeshData;
 
 /// `size` is that of [`MeshData::from_heights`].
 pub(super) fn read(path: &Path, size: [f64; 3], loader: &mut Loader) -> Result<MeshData> {
-    let (heights, columns) = decode(&loader.read(path)?, path).map_err(|error| error.in_file(path))?;
+    let (heights, columns) = loader.cached_for_later(path, |loader| {
+        decode(&loader.read(path)?, path).map_err(|error| error.in_file(path))
+    })?;
     Ok(MeshData::from_heights(&heights, columns, size)?)
 }
 

@@ -1,16 +1,18 @@
 //! Reading files within limits, and following the references in them.
 
-use std::fmt::Display;
+use std::fmt::{Debug, Display};
 use std::fs::File;
 use std::io::Read;
+use std::mem::{replace, take};
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexSet;
 
+use super::cache::{Cache, Entry, Sources};
 use super::limits::FILE_BYTES;
 use super::{Error, ErrorKind, Result};
 
-/// What reading may do.
+/// What reading a scene or a mesh file may do. The default is safe for files from strangers.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ReadOptions {
@@ -34,11 +36,51 @@ pub(super) struct Loader {
     /// Canonical paths.
     pub inputs: IndexSet<PathBuf>,
     pub notes: IndexSet<String>,
+    pub sources: Sources,
+    pub cache: Cache,
+    /// Whether the cache will serve later builds too.
+    pub is_kept: bool,
 }
 
 impl Loader {
     pub fn new(options: ReadOptions) -> Self {
         Self { options, ..Self::default() }
+    }
+
+    /// What `make` gives, which is called only if the cache has nothing under `key`. Either way the loader then lists
+    /// the files and the notes that go with the value.
+    pub fn cached<T: Clone + Send + Sync + 'static>(
+        &mut self,
+        key: impl Debug,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let key = format!("{:?} {key:?}", std::any::TypeId::of::<T>());
+        if !self.cache.0.contains_key(&key) {
+            let (sources, inputs, notes) =
+                (take(&mut self.sources), take(&mut self.inputs), take(&mut self.notes));
+            let made = make(self);
+            let sources = replace(&mut self.sources, sources);
+            let (inputs, notes) = (replace(&mut self.inputs, inputs), replace(&mut self.notes, notes));
+            // A change to one of these files may mend the failure.
+            let value = Box::new(made.inspect_err(|_| self.sources.add_all(&sources))?);
+            self.cache.0.insert(key.clone(), Entry { value, sources, inputs, notes });
+        }
+        let entry = &self.cache.0[&key];
+        if self.sources.entries.insert(key) {
+            self.sources.add_all(&entry.sources);
+            self.inputs.extend(entry.inputs.iter().cloned());
+            self.notes.extend(entry.notes.iter().cloned());
+        }
+        Ok(entry.value.downcast_ref::<T>().expect("its type is part of its key").clone())
+    }
+
+    /// As [`cached`](Self::cached), for a value that one build needs only once.
+    pub fn cached_for_later<T: Clone + Send + Sync + 'static>(
+        &mut self,
+        key: impl Debug,
+        make: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        if self.is_kept { self.cached(key, make) } else { make(self) }
     }
 
     /// Records something that the user should know about a file, once.
@@ -50,6 +92,7 @@ impl Loader {
     pub fn read(&mut self, path: &Path) -> Result<Vec<u8>> {
         let failed = |error| Error::io("read", path, &error);
         let within_limit = |bytes: u64| FILE_BYTES.check(bytes).map_err(|error| error.in_file(path));
+        self.sources.add_file(path);
         let file = File::open(path).map_err(failed)?;
         let size = file.metadata().map_err(failed)?.len();
         within_limit(size)?;
@@ -62,17 +105,20 @@ impl Loader {
 
     /// Finds a file that the mesh file `mesh` refers to, or `None` if there is no such file.
     /// `base` is the folder that the reference is relative to.
-    pub fn locate(&self, mesh: &Path, base: &Path, reference: &str) -> Result<Option<PathBuf>> {
+    pub fn locate(&mut self, mesh: &Path, base: &Path, reference: &str) -> Result<Option<PathBuf>> {
         let reference = reference.replace('\\', "/");
         // Windows would open `//host/share` over the network.
         if is_remote(&reference) {
             return Ok(None);
         }
+        let name = reference.rsplit('/').next().unwrap_or_default();
+        self.sources.add_file(&base.join(&reference));
+        self.sources.add_file(&base.join(name));
         let is_inside =
             |path: &Path| folder_of(mesh).canonicalize().is_ok_and(|folder| path.starts_with(folder));
         let existing = |path: &str| base.join(path).canonicalize().ok().filter(|path| path.is_file());
         // Exporters write the paths of the author's machine, and people then gather the files.
-        let beside = || reference.rsplit('/').next().and_then(existing).filter(|path| is_inside(path));
+        let beside = || existing(name).filter(|path| is_inside(path));
         match existing(&reference) {
             None => Ok(beside()),
             Some(path) if self.options.allow_outside || is_inside(&path) => Ok(Some(path)),

@@ -67,7 +67,6 @@ pub struct Texture<'a> {
 
 /// What lies past the edge of a [`Texture`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[allow(missing_docs, reason = "the names say it all")]
 #[non_exhaustive]
 pub enum Wrap {
     /// The image starts again.

@@ -11,6 +11,7 @@
 //! ```
 
 mod baked_file;
+mod cache;
 mod chains;
 mod classic;
 pub mod document;
@@ -47,5 +48,5 @@ pub use loader::ReadOptions;
 pub use material::{Material, Texture, Wrap};
 pub use mesh_file::MeshFile;
 pub use output::{abandon_outputs, replace_file};
-pub use scene::{Object, Scene, Summary, Written};
+pub use scene::{Scene, SceneCache, SceneObject, Written, WrittenObject};
 pub use text::TextFile;

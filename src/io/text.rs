@@ -16,8 +16,20 @@ pub struct TextFile {
     encoding: &'static Encoding,
 }
 
+impl Default for TextFile {
+    /// An empty text, to be written as UTF-8.
+    fn default() -> Self {
+        Self { text: String::new(), encoding: UTF_8 }
+    }
+}
+
 impl TextFile {
-    /// Reads a file in any encoding that a scene file may have. Fails if saving it again would change it.
+    /// Reads a file in any encoding that a scene file may have.
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](super::ErrorKind::Io) if it cannot be read, [`TooLarge`](super::ErrorKind::TooLarge) past 1 GiB, and
+    /// [`Malformed`](super::ErrorKind::Malformed) if saving it again would change its bytes.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let bytes = Loader::default().read(path.as_ref())?;
         let encoding = encoding_of(&bytes);
@@ -28,6 +40,10 @@ impl TextFile {
     }
 
     /// Replaces a file whole, or not at all. Text that its encoding cannot hold is written as UTF-8.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`replace_file`].
     pub fn write(&self, path: impl AsRef<Path>) -> Result<()> {
         let bytes = match self.encoding {
             encoding if encoding == UTF_16LE => self.text.encode_utf16().flat_map(u16::to_le_bytes).collect(),

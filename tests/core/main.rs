@@ -2,6 +2,7 @@
 
 mod accuracy;
 mod api;
+mod assemblies;
 mod bad_input;
 mod batching;
 mod bounds;

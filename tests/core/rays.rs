@@ -23,18 +23,18 @@ fn a_hit_gives_its_point_its_copy_and_its_distance_however_far_from_zero() {
         set.cast_ray(bend, start + DVec3::from(from), direction).unwrap()
     };
     let hit = cast([7.25, 3.0, 0.125], [0.0, -5.0, 0.0]).unwrap();
-    assert_near(hit.point, start + DVec3::new(7.25, 0.375, 0.125), 1e-6);
+    assert_near(hit.position, start + DVec3::new(7.25, 0.375, 0.125), 1e-6);
     assert_eq!((hit.copy, hit.triangle), (2, 8));
     assert!((hit.distance - 7.25).abs() < 1e-5 && (hit.ray_length - 2.625).abs() < 1e-6);
 
     // Along an edge, and from inside.
     assert_near(
-        cast([7.0, 3.0, 0.0], [0.0, -1.0, 0.0]).unwrap().point,
+        cast([7.0, 3.0, 0.0], [0.0, -1.0, 0.0]).unwrap().position,
         start + DVec3::new(7.0, 0.5, 0.0),
         1e-6,
     );
     assert_near(
-        cast([1.5, 0.0, 0.0], [0.0, 0.0, 1.0]).unwrap().point,
+        cast([1.5, 0.0, 0.0], [0.0, 0.0, 1.0]).unwrap().position,
         start + DVec3::new(1.5, 0.0, 0.5),
         1e-6,
     );
@@ -89,7 +89,7 @@ fn a_ray_finds_the_nearest_of_all_the_baked_triangles() {
             let hit = set.cast_ray(bend, from, direction).unwrap();
             assert_eq!(hit.is_some(), nearest.is_some());
             let Some((hit, nearest)) = hit.zip(nearest) else { continue };
-            assert_near(hit.point, from + direction * nearest, 1e-6);
+            assert_near(hit.position, from + direction * nearest, 1e-6);
             assert!(
                 length_to(from, direction, corners(hit.copy as usize, &triangles[hit.triangle])).is_some()
             );

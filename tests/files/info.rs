@@ -45,8 +45,8 @@ fn a_table_lists_its_columns_as_the_flags_have_them() {
 fn a_map_has_its_origin_and_an_obj_may_have_only_lines() {
     let folder = Folder::new();
     folder.write("a.kml", sample("mains.kml")).write("ring.obj", sample("ring.obj"));
-    let map = info(&folder, "a.kml --origin -1,2");
-    assert_eq!((&map["origin"], &map["paths"][3]["left_out"]), (&json!([-1.0, 2.0]), &json!("hidden")));
+    let map = info(&folder, "a.kml --map-origin -1,2");
+    assert_eq!((&map["map_origin"], &map["paths"][3]["left_out"]), (&json!([-1.0, 2.0]), &json!("hidden")));
     let ring = info(&folder, "ring.obj");
     assert_eq!(
         (&ring["paths"][0]["closed"], &ring["objects"], &ring["notes"]),

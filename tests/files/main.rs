@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod batches;
+mod cache;
 mod cases;
 mod check;
 mod csv;
@@ -27,6 +28,7 @@ mod no_scene;
 mod obj;
 mod paths;
 mod poses;
+mod remedies;
 mod render;
 mod resaved;
 mod safety;

@@ -93,7 +93,7 @@ fn kml_has_lines_rings_and_tracks_in_folders() {
 
 #[test]
 fn files_line_up_by_a_stated_origin_or_within_a_scene() {
-    let stated = Paths::sample("paths/route.gpx", json!({ "origin": [0.001, -0.001] }));
+    let stated = Paths::sample("paths/route.gpx", json!({ "map_origin": [0.001, -0.001] }));
     assert_near(&stated.positions(0)[0], &[EAST, 5.0, NORTH], 1e-3);
     assert_eq!(stated.notes, "");
 
@@ -115,11 +115,11 @@ fn files_line_up_by_a_stated_origin_or_within_a_scene() {
         Vec::from_iter(scene.splines().map(|(_, id)| scene.set().spline(id).unwrap().nodes()[0].position[0]));
     assert_near(&starts, &[0.0, 2.0 * EAST, 0.0], 1e-3);
 
-    folder.run("import b.geojson --origin -0.001,0 -o out.json").succeeds();
-    folder.run("import b.geojson --origin 95,0 -o out.json").fails().says(&["origin", "latitude 95"]);
+    folder.run("import b.geojson --map-origin -0.001,0 -o out.json").succeeds();
+    folder.run("import b.geojson --map-origin 95,0 -o out.json").fails().says(&["map_origin", "latitude 95"]);
     folder
         .write("a.csv", "0,0\n5,5\n")
-        .run("import a.csv --origin 0,0 -o out.json")
+        .run("import a.csv --map-origin 0,0 -o out.json")
         .fails()
         .says(&["only to latitudes"]);
 }

@@ -53,7 +53,7 @@ pub enum Command {
     Import(ImportArgs),
     /// Draw a scene from the buffer that the compute shader wrote
     Render(RenderArgs),
-    /// Open a scene in a window, to drag its nodes and see the mesh follow
+    /// Make or change a scene in a window, with the meshes following each edit
     Edit(EditArgs),
     /// Compare each GPU adapter with the reference, and time it beside a copy
     #[command(
@@ -168,8 +168,8 @@ pub struct RenderArgs {
 
 #[derive(Args)]
 pub struct EditArgs {
-    /// The scene file
-    pub scene: PathBuf,
+    /// The scene file, which need not exist yet. Default: a new scene with no name
+    pub scene: Option<PathBuf>,
     #[command(flatten)]
     pub read: ReadArgs,
 }

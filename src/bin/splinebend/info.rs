@@ -28,7 +28,7 @@ pub fn run(file: &Path, args: &InfoArgs) -> Result<()> {
             info.paths.iter().map(path_row),
         ),
         table(["column", "header", "read as"], info.columns.iter().map(column_row)),
-        info.origin.map(|[latitude, longitude]| format!("origin {latitude},{longitude}\n")),
+        info.map_origin.map(|[latitude, longitude]| format!("origin {latitude},{longitude}\n")),
     ];
     write!(out, "{}", Vec::from_iter(tables.into_iter().flatten()).join("\n"))?;
     info.notes.iter().for_each(messages::warning);

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value};
 
-use crate::keys::SCHEMA;
+use crate::schema::{choices, of_type};
 
 /// For a key whose value is an object, the key in that for which a bare number stands.
 const SHORTHANDS: [(&str, &str); 5] =
@@ -34,23 +34,10 @@ pub enum Kind {
     },
 }
 
-/// The plain schemas that one allows, with references followed.
-fn choices(schema: &'static Value) -> Vec<&'static Value> {
-    if let Some(target) = schema["$ref"].as_str().and_then(|target| SCHEMA.pointer(target.strip_prefix('#')?))
-    {
-        return choices(target);
-    }
-    match schema["anyOf"].as_array().or(schema["oneOf"].as_array()) {
-        Some(all) => all.iter().flat_map(choices).collect(),
-        None => vec![schema],
-    }
-}
-
 impl Kind {
     pub fn of(key: &str, schema: &'static Value) -> Self {
         let choices = choices(schema);
-        let of_type =
-            |name: &str| choices.iter().find(|choice| choice["type"] == name || choice["type"][0] == name);
+        let of_type = |name: &str| of_type(&choices, name);
         let words: Vec<_> = choices.iter().filter_map(|choice| choice["const"].as_str()).collect();
         let keys = choices.iter().filter_map(|choice| choice["properties"].as_object()).flatten();
         if of_type("object").is_some() {

@@ -2,7 +2,6 @@
 
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
@@ -13,11 +12,7 @@ use splinebend::io::{Document, ReadOptions, Scene};
 use crate::Result;
 use crate::args::{BendArgs, SplineArgs};
 use crate::key_values::Kind;
-
-pub static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
-    serde_json::from_str(include_str!("../../../schema/scene.schema.json"))
-        .expect("a test keeps the schema valid")
-});
+use crate::schema::SCHEMA;
 
 /// One kind of object in a scene, whose keys are listed under a heading of the help.
 pub trait Section {
@@ -63,7 +58,7 @@ impl Section for ReadingSection {
     const LEFT_OUT: &[&str] = &[];
 
     fn has(key: &str) -> bool {
-        ["columns", "origin", "up", "path_scale", "closed", "smoothing"].contains(&key)
+        ["columns", "map_origin", "up", "path_scale", "closed", "smoothing"].contains(&key)
     }
 }
 
@@ -91,9 +86,16 @@ fn keys<S: Section>() -> impl Iterator<Item = (&'static str, &'static Value)> {
 fn flag(key: &'static str, schema: &'static Value) -> Arg {
     let kind = Kind::of(key, schema);
     let help = schema["description"].as_str().unwrap_or_default().trim_end_matches('.');
+    // A flag's paths are relative to the current folder, as any command's are.
+    let help = help.replace(", relative to the scene file", "");
     let flag = Arg::new(key)
         .long(key.replace('_', "-"))
-        .value_name(if key == "origin" { "LAT,LON" } else { kind.value_name() })
+        .value_name(match key {
+            "map_origin" => "LAT,LON",
+            "seed" => "NUMBER",
+            _ if schema.get("x-file").is_some() => "FILE",
+            _ => kind.value_name(),
+        })
         .help(format!("{help}{}", kind.help()));
     let flag = match (&kind, key) {
         (Kind::Boolean, _) => flag.num_args(0..=1).require_equals(true).default_missing_value("true"),

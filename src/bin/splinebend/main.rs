@@ -15,6 +15,7 @@ mod messages;
 mod preview;
 mod render;
 mod report;
+mod schema;
 
 use std::process::ExitCode;
 

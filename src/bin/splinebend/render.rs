@@ -57,7 +57,7 @@ fn photograph(
     let mut renderer = Renderer::new(device, queue)?;
     renderer.set_materials(scene.materials());
     let (set, _) = with_one_origin(scene)?;
-    let extent = Extent::of(&set, [])?;
+    let extent = Extent::of(&set, set.bends(), [])?;
     let camera = Camera::framing(&extent, yaw, pitch, width as f32 / height as f32);
     let canvas = Canvas::new(device, [width, height]);
     let mut encoder = device.create_command_encoder(&Default::default());

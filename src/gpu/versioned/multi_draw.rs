@@ -123,7 +123,7 @@ impl MultiDraw {
     /// Returns the buffer of arguments: one `DrawIndexedIndirectArgs` of 20 bytes for each draw, in the order of
     /// the list. It has `INDIRECT`, `STORAGE` and `COPY_SRC` usage, so a pass of your own can cull them. An update
     /// may replace it.
-    pub fn buffer(&self) -> &wgpu::Buffer {
+    pub fn indirect_buffer(&self) -> &wgpu::Buffer {
         &self.buffer
     }
 

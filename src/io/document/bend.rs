@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+#[cfg(test)]
+use super::hint;
 use super::values::whole;
 use crate::error::check_conflicts;
 use crate::io::{Error, Result};
@@ -21,66 +23,87 @@ pub struct BendKeys {
     /// The name of its node in the output. Default: the mesh's name.
     pub name: Option<String>,
     /// The name of a mesh.
+    #[cfg_attr(test, schemars(transform = hint::name_in("meshes")))]
     pub mesh: String,
     /// The name of a spline.
+    #[cfg_attr(test, schemars(transform = hint::name_in("splines")))]
     pub spline: String,
     /// How copies cover the interval. Default stretch.
     pub fill: Option<FillKey>,
     /// With fit: how many copies. Default: the number that stretches them least.
     #[cfg_attr(test, schemars(with = "Option<u64>"))]
+    #[cfg_attr(test, schemars(transform = hint::numbers("copies", 1).with(&["fill=fit"])))]
     pub count: Option<f64>,
     /// With repeat: the distance between copies.
+    #[cfg_attr(test, schemars(transform = hint::distance(0).with(&["fill=repeat"])))]
     pub gap: Option<f64>,
     /// In place of fill: puts rigid copies at their own size, with the mesh's X = 0 on the spline.
+    #[cfg_attr(test, schemars(transform = hint::plain().in_place_of(&["fill", "lods", "slide", "start_cap", "end_cap"])))]
     pub place: Option<PlaceKey>,
     /// With place: brings each copy to the ground.
+    #[cfg_attr(test, schemars(transform = hint::plain().with(&["place"])))]
     pub stand: Option<StandKey>,
     /// The names of placed bends on the same spline. Each gap between their copies is filled by itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(transform = hint::name_in("bends")))]
     pub between: Vec<String>,
     /// How distances are measured. Default arc.
     pub measure: Option<MeasureKey>,
     /// What happens at a corner. Default miter.
     pub corner: Option<CornerKey>,
     /// The distance at which the interval starts. Default 0.
+    #[cfg_attr(test, schemars(transform = hint::distance(0)))]
     pub start: Option<f64>,
     /// The distance at which it ends. Default: the spline's end, or one lap if it is closed.
+    #[cfg_attr(test, schemars(transform = hint::distance(10)))]
     pub end: Option<f64>,
     /// Makes each curve in turn the interval.
+    #[cfg_attr(test, schemars(transform = hint::plain().in_place_of(&["start", "end", "between"])))]
     pub per_curve: Option<bool>,
     /// Cuts the mesh until its surface is within this distance of the true bend.
+    #[cfg_attr(test, schemars(transform = hint::distance(0.01)))]
     pub slice: Option<f64>,
     /// Places copies without bending them.
     pub rigid: Option<bool>,
     /// Keeps the mesh's verticals vertical.
     pub upright: Option<bool>,
     /// With rigid or place: how far each copy may stray.
+    #[cfg_attr(test, schemars(transform = hint::plain().with(&["rigid", "place"])))]
     pub scatter: Option<ScatterKeys>,
     /// Chooses the random numbers of scatter and of a random order. Default 0.
     #[serde(default, deserialize_with = "whole")]
+    #[cfg_attr(test, schemars(transform = hint::numbers("whole number", 0)))]
     pub seed: Option<u64>,
     /// The names of more meshes, to be used as well as mesh. All take its length.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(test, schemars(transform = hint::name_in("meshes")))]
     pub variants: Vec<String>,
     /// How each tile is chosen from mesh and variants. Default cycle.
+    #[cfg_attr(test, schemars(transform = hint::plain().with(&["variants"])))]
     pub order: Option<OrderKey>,
     /// The name of a mesh to place once, before the tiles.
+    #[cfg_attr(test, schemars(transform = hint::name_in("meshes")))]
     pub start_cap: Option<String>,
     /// The name of a mesh to place once, after the tiles.
+    #[cfg_attr(test, schemars(transform = hint::name_in("meshes")))]
     pub end_cap: Option<String>,
     /// Moves the tiles this far along; they wrap.
+    #[cfg_attr(test, schemars(transform = hint::distance(0)))]
     pub slide: Option<f64>,
     /// Makes a texture coordinate follow distance.
     pub uv: Option<UvKeys>,
     /// Splits the result into nodes of about this length.
+    #[cfg_attr(test, schemars(transform = hint::distance(100)))]
     pub chunk: Option<f64>,
     /// Levels the ground under the bend.
     pub carve: Option<CarveKeys>,
     /// Drops the faces where copies meet, and shares the vertices whose attributes agree.
     pub weld: Option<bool>,
     /// With rigid or place: writes the mesh once, and a node for each copy.
+    #[cfg_attr(test, schemars(transform = hint::plain().with(&["rigid", "place"]).in_place_of(&["weld", "uv"])))]
     pub instances: Option<bool>,
     /// In place of slice: a tolerance for each level of detail, written as NAME_LOD0, NAME_LOD1 and so on.
+    #[cfg_attr(test, schemars(transform = hint::distance([0.01, 0.05, 0.2]).in_place_of(&["slice", "rigid"])))]
     pub lods: Option<Vec<f64>>,
 }
 
@@ -109,13 +132,13 @@ pub enum FillKey {
 #[non_exhaustive]
 pub enum PlaceKey {
     /// Evenly, at most this far apart, and at both ends.
-    Every(f64),
+    Every(#[cfg_attr(test, schemars(transform = hint::distance(4)))] f64),
     /// At every node.
     Nodes,
     /// Wherever the tangent jumps.
     Corners,
     /// At these distances. A negative one counts from the end.
-    At(Vec<f64>),
+    At(#[cfg_attr(test, schemars(transform = hint::distance([0])))] Vec<f64>),
 }
 
 /// How a placed copy gets to the ground.
@@ -174,27 +197,32 @@ pub enum OrderKey {
 #[non_exhaustive]
 pub struct ScatterKeys {
     /// Distances along the tangent, up and side.
+    #[cfg_attr(test, schemars(transform = hint::distance([0.1, 0.0, 0.1])))]
     pub offset: Option<[f64; 3]>,
     /// Degrees about the tangent, up and side.
+    #[cfg_attr(test, schemars(transform = hint::degrees([0, 10, 0])))]
     pub turn: Option<[f64; 3]>,
     /// A share of its size: 0.2 gives sizes from 0.8 to 1.2.
+    #[cfg_attr(test, schemars(transform = hint::factor(0.1)))]
     pub scale: Option<f64>,
 }
 
 /// A coordinate of UV set 0 that follows distance.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct UvKeys {
     /// The distance over which the texture repeats once.
+    #[cfg_attr(test, schemars(transform = hint::distance(1)))]
     pub every: f64,
     /// Adjusts that so that the spline holds a whole number of repeats.
     pub snap: Option<bool>,
     /// The coordinate to replace. Default u.
     pub axis: Option<UvAxisKey>,
     /// Moves the texture this far along the spline. Default 0.
+    #[cfg_attr(test, schemars(transform = hint::distance(0)))]
     pub offset: Option<f64>,
 }
 
@@ -218,11 +246,21 @@ pub enum UvAxisKey {
 #[non_exhaustive]
 pub struct CarveKeys {
     /// How far past the mesh's edge the ground is levelled. Default 0.5.
+    #[cfg_attr(test, schemars(transform = hint::distance(0.5)))]
     pub margin: Option<f64>,
     /// The distance past that over which it returns to where it was. Default 2.
+    #[cfg_attr(test, schemars(transform = hint::distance(2)))]
     pub falloff: Option<f64>,
     /// How far below the spline's banked surface it lies. Default 0.25.
+    #[cfg_attr(test, schemars(transform = hint::distance(0.25)))]
     pub depth: Option<f64>,
+}
+
+impl UvKeys {
+    /// A texture that repeats once in every so much distance along the spline.
+    pub fn new(every: f64) -> Self {
+        Self { every, snap: None, axis: None, offset: None }
+    }
 }
 
 impl BendKeys {
@@ -237,7 +275,7 @@ impl BendKeys {
     }
 
     /// The keys that a [`Bend`] can hold; the others need an [`Assembly`](crate::Assembly). Fails if two keys conflict.
-    pub fn bend(&self) -> Result<Bend> {
+    pub(in crate::io) fn bend(&self) -> Result<Bend> {
         self.check_fill()?;
         self.check_conflicts()?;
         Ok(Bend {
@@ -352,6 +390,10 @@ impl From<StandKey> for Stand {
 impl From<&CarveKeys> for Carve {
     fn from(keys: &CarveKeys) -> Self {
         let Self { margin, falloff, depth } = Self::default();
-        Self::new(keys.margin.unwrap_or(margin), keys.falloff.unwrap_or(falloff), keys.depth.unwrap_or(depth))
+        Self {
+            margin: keys.margin.unwrap_or(margin),
+            falloff: keys.falloff.unwrap_or(falloff),
+            depth: keys.depth.unwrap_or(depth),
+        }
     }
 }

@@ -1,5 +1,8 @@
 //! A scene file as data. The reader, the schema, the command's flags and the editor all come from these types.
 //!
+//! Each field is the key of its name, and `None` leaves the key out. Angles are degrees here, as in the file, and
+//! distances are in the scene's own unit.
+//!
 //! ```
 //! use splinebend::io::document::{BendKeys, Document, FillKey};
 //! use splinebend::io::{ReadOptions, Scene};
@@ -17,12 +20,14 @@
 //! # Ok::<(), splinebend::io::Error>(())
 //! ```
 
-// To add a key, add a field and use it. Its doc comment becomes its description in the schema, and its flag's help;
-// see `schema.rs`.
+// To add a key, add a field and use it. Its doc comment becomes its help in the schema, the flags and the editor. A
+// number also needs a unit from `hint.rs`. Then write the schema again; see `schema.rs`.
 
 mod bend;
 mod columns;
 mod explain;
+#[cfg(test)]
+mod hint;
 mod mesh;
 mod named;
 mod parse;

@@ -19,7 +19,7 @@ impl<T> Named<T> {
         self.0.get(name)
     }
 
-    /// Likewise, to change it.
+    /// The item of a name, to change it.
     pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
         self.0.get_mut(name)
     }

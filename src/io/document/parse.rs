@@ -10,6 +10,12 @@ use crate::io::{Error, Result, text};
 impl Document {
     /// Reads the text of a scene file, and none of the files that it names. It checks the version and each key's
     /// name and type; [`Scene::from_document`](crate::io::Scene::from_document) checks the rest.
+    ///
+    /// # Errors
+    ///
+    /// [`Malformed`](crate::io::ErrorKind::Malformed) for broken JSON or a value of the wrong type, and
+    /// [`UnknownKey`](crate::io::ErrorKind::UnknownKey), each with its line. [`Unsupported`](crate::io::ErrorKind::Unsupported)
+    /// for a later version, and [`TooLarge`](crate::io::ErrorKind::TooLarge) for over five million nodes.
     pub fn parse(text: &str) -> Result<Self> {
         #[derive(serde::Deserialize)]
         struct Versioned {

@@ -12,7 +12,11 @@ use crate::io::Error;
 const OPEN_DEPTH: usize = 3;
 
 impl Document {
-    /// The text of a scene file, which [`parse`](Self::parse) reads back. Fails if a path is not Unicode.
+    /// The text of a scene file, which [`parse`](Self::parse) reads back.
+    ///
+    /// # Errors
+    ///
+    /// [`Invalid`](crate::io::ErrorKind::Invalid) if the path of a file is not Unicode.
     pub fn to_text(&self) -> crate::io::Result<String> {
         let mut text = Vec::new();
         self.serialize(&mut Serializer::with_formatter(&mut text, Layout::default()))
@@ -93,6 +97,10 @@ impl Formatter for Layout {
 
     /// A whole number has no point.
     fn write_f64<W: ?Sized + Write>(&mut self, out: &mut W, value: f64) -> io::Result<()> {
+        write!(out, "{value}")
+    }
+
+    fn write_f32<W: ?Sized + Write>(&mut self, out: &mut W, value: f32) -> io::Result<()> {
         write!(out, "{value}")
     }
 }

@@ -3,6 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+#[cfg(test)]
+use super::hint;
 use super::values::version;
 use super::{BendKeys, MeshKeys, Named, SplineKeys};
 use crate::io::{Error, Result};
@@ -19,12 +21,14 @@ pub(super) const VERSION: u32 = 2;
 pub struct Document {
     /// Where an editor finds this schema.
     #[serde(rename = "$schema")]
+    #[cfg_attr(test, schemars(transform = hint::file("schema")))]
     pub schema: Option<String>,
     /// The version of the format: 2, or 1 for its older defaults.
     #[serde(deserialize_with = "version")]
     #[cfg_attr(test, schemars(extend("enum" = [1, VERSION])))]
     pub version: u32,
     /// The name of the mesh that splines are draped on, copies stand on, and bends carve.
+    #[cfg_attr(test, schemars(transform = hint::name_in("meshes")))]
     pub ground: Option<String>,
     /// Numbers the output's nodes where their names would repeat. Default true, but false in version 1.
     pub unique_names: Option<bool>,

@@ -2,14 +2,41 @@
 //!
 //! After changing a key, write the schema again with `UPDATE_SCHEMA=1 cargo test --lib schema`.
 
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Document;
+use super::*;
 
 fn schema() -> Value {
     let mut schema = schemars::schema_for!(Document).to_value();
     schema["title"] = "splinebend scene".into();
+    schema["x-order"] = order::<Document>().1;
+    let orders = [
+        order::<MeshKeys>(),
+        order::<ExtrudeKeys>(),
+        order::<HeightmapKeys>(),
+        order::<SplineKeys>(),
+        order::<ColumnKeys>(),
+        order::<OffsetKeys>(),
+        order::<DrapeKeys>(),
+        order::<NodeKeys>(),
+        order::<BendKeys>(),
+        order::<ScatterKeys>(),
+        order::<UvKeys>(),
+        order::<CarveKeys>(),
+    ];
+    for (name, keys) in orders {
+        schema["$defs"][name]["x-order"] = keys;
+    }
     schema
+}
+
+/// A type's name, and its keys as they are declared. A schema's own are in no order, but serde lists them in its
+/// refusal of an unknown key.
+fn order<T: DeserializeOwned + JsonSchema>() -> (String, Value) {
+    let refusal = serde_json::from_str::<T>(r#"{"?": 0}"#).err().unwrap().to_string();
+    (T::schema_name().into(), refusal.split('`').skip(3).step_by(2).collect())
 }
 
 #[test]

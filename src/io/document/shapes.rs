@@ -5,6 +5,8 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use serde_with::skip_serializing_none;
 
+#[cfg(test)]
+use super::hint;
 use super::values::{whole, wholes};
 use crate::error::check_distance;
 use crate::io::{Error, Result};
@@ -20,28 +22,38 @@ pub struct ExtrudeKeys {
     /// A built-in outline, in place of points.
     pub shape: Option<ShapeKey>,
     /// Of a tube. Default 0.5.
+    #[cfg_attr(test, schemars(transform = hint::distance(0.5).with(&["shape=tube"])))]
     pub radius: Option<f32>,
     /// Of a tube. Default 16.
     #[serde(default, deserialize_with = "whole")]
+    #[cfg_attr(test, schemars(transform = hint::numbers("sides", 16).with(&["shape=tube"])))]
     pub sides: Option<u32>,
     /// Of a box or a ribbon. Default 1.
+    #[cfg_attr(test, schemars(transform = hint::distance(1).with(&["shape=box", "shape=ribbon"])))]
     pub width: Option<f32>,
     /// Of a box. Default 1.
+    #[cfg_attr(test, schemars(transform = hint::distance(1).with(&["shape=box"])))]
     pub height: Option<f32>,
     /// Its length along X. Default 1.
+    #[cfg_attr(test, schemars(transform = hint::distance(1)))]
     pub length: Option<f32>,
     /// An outline, as points of across (Z) and up (Y).
+    #[cfg_attr(test, schemars(transform = hint::distance([[-1, 0], [1, 0], [0, 1]]).in_place_of(&["shape"])))]
     pub points: Option<Vec<[f32; 2]>>,
     /// With points: those that shading is smooth across, by number from 0. The rest make creases.
     #[serde(default, deserialize_with = "wholes")]
+    #[cfg_attr(test, schemars(transform = hint::numbers("from 0", [0]).with(&["points"])))]
     pub smooth: Option<Vec<usize>>,
     /// With points: joins the last to the first. Default true.
+    #[cfg_attr(test, schemars(transform = hint::plain().with(&["points"])))]
     pub closed: Option<bool>,
     /// Fills both ends. Default: whether the outline is closed, and the bend has ends.
     pub end_faces: Option<bool>,
     /// Linear red, green and blue, from 0 to 1.
+    #[cfg_attr(test, schemars(transform = hint::color()))]
     pub color: Option<[f32; 3]>,
     /// An image for the base colour, relative to the scene file. U runs along, and V around.
+    #[cfg_attr(test, schemars(transform = hint::file("image")))]
     pub texture: Option<PathBuf>,
 }
 
@@ -61,19 +73,30 @@ pub enum ShapeKey {
 
 /// A terrain from the greys of an image. It starts at the origin, and the image's rows follow each other along +Z.
 #[skip_serializing_none]
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
 pub struct HeightmapKeys {
     /// The image, of 8 or 16 bits, relative to the scene file.
+    #[cfg_attr(test, schemars(transform = hint::file("image")))]
     pub file: PathBuf,
     /// Its extent along X, the height of white, and its extent along Z.
+    #[cfg_attr(test, schemars(transform = hint::distance([100, 15, 100])))]
     pub size: [f64; 3],
     /// Linear red, green and blue, from 0 to 1.
+    #[cfg_attr(test, schemars(transform = hint::color()))]
     pub color: Option<[f32; 3]>,
     /// An image for the base colour, relative to the scene file. It covers the whole terrain.
+    #[cfg_attr(test, schemars(transform = hint::file("image")))]
     pub texture: Option<PathBuf>,
+}
+
+impl HeightmapKeys {
+    /// A terrain of a [`size`](Self::size), from an image whose path is relative to the scene file.
+    pub fn new(file: impl Into<PathBuf>, size: impl Into<[f64; 3]>) -> Self {
+        Self { file: file.into(), size: size.into(), color: None, texture: None }
+    }
 }
 
 impl ExtrudeKeys {

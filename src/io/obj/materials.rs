@@ -53,7 +53,7 @@ struct Entry {
 fn libraries(obj: &Obj, path: &Path, loader: &mut Loader) -> Result<Vec<PathBuf>> {
     let mut found = Vec::new();
     for statement in &obj.libraries {
-        let locate = |name: &str| loader.locate(path, folder_of(path), name.trim_matches('"'));
+        let mut locate = |name: &str| loader.locate(path, folder_of(path), name.trim_matches('"'));
         // Spaces may be within one name, or between several.
         let own = match locate(statement)? {
             Some(whole) => vec![whole],

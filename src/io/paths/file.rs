@@ -8,7 +8,7 @@ use crate::io::document::{Defaults, SplineKeys};
 use crate::io::route::{Note, Route};
 use crate::io::{ColumnInfo, Error, ErrorKind, Result, text};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::io) struct PathFile {
     pub routes: Vec<Route>,
     /// Until they are projected, its positions are longitude, height and latitude.
@@ -76,16 +76,16 @@ impl PathFile {
     ) -> Result<Option<[f64; 2]>> {
         let Some(first) = self.first_place() else {
             let unused = Error::invalid(
-                "origin applies only to latitudes and longitudes, and this file has none; remove it",
+                "map_origin applies only to latitudes and longitudes, and this file has none; remove it",
             );
-            return if keys.origin.is_some() { Err(unused) } else { Ok(None) };
+            return if keys.map_origin.is_some() { Err(unused) } else { Ok(None) };
         };
         let origin @ [latitude, longitude] =
-            keys.origin.or(shared.filter(|&shared| earth::are_near(shared, first))).unwrap_or(first);
-        earth::check_degrees(latitude, longitude).map_err(|error| error.in_item("origin"))?;
-        if keys.origin.is_none() {
+            keys.map_origin.or(shared.filter(|&shared| earth::are_near(shared, first))).unwrap_or(first);
+        earth::check_degrees(latitude, longitude).map_err(|error| error.in_item("map_origin"))?;
+        if keys.map_origin.is_none() {
             note(format!(
-                "degrees become metres about the origin {latitude},{longitude}; state that as origin to line other files up with it"
+                "degrees become metres about the origin {latitude},{longitude}; state that as map_origin to line other files up with it"
             ));
         }
         earth::project(&mut self.routes, origin, note);

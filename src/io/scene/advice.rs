@@ -143,7 +143,7 @@ pub(super) fn on_bend(
 /// Advice on a bend that the carved ground still covers, as one with large triangles does.
 pub(super) fn on_carve(assembly: &Assembly, carve: Carve, ground: &Ground) -> Option<String> {
     const PROBES: usize = 256;
-    let ranges = assembly.occupied();
+    let ranges = assembly.occupied_ranges();
     let steps = PROBES.div_ceil(ranges.len().max(1));
     let mut distances = ranges.iter().flat_map(|[from, to]| {
         (0..steps).map(move |step| from + (to - from) * (step as f64 + 0.5) / steps as f64)

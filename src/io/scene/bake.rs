@@ -9,7 +9,7 @@ use indexmap::IndexMap;
 use super::Scene;
 use super::filler::SetFiller;
 use super::names::{UniqueNames, claim};
-use super::objects::{Form, Object};
+use super::objects::{Form, SceneObject};
 use crate::io::Result;
 use crate::io::export::{Copies, Export, Node, Shape, Surface};
 use crate::io::write::Target;
@@ -22,9 +22,9 @@ pub struct Written {
     /// The vertices of each bend of [`Scene::set`], in order, before any weld. One written as instances has none.
     pub bends: Vec<Baked>,
     /// The size of each of [`Scene::objects`], in the same order.
-    pub objects: Vec<Summary>,
+    pub objects: Vec<WrittenObject>,
     /// The size of the ground, if it was carved and so written.
-    pub ground: Option<Summary>,
+    pub ground: Option<WrittenObject>,
     /// What the output's format has no place for.
     pub notes: Vec<String>,
 }
@@ -32,7 +32,7 @@ pub struct Written {
 /// The size of one object of the output. Each instance counts in full.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
-pub struct Summary {
+pub struct WrittenObject {
     /// How many copies of its mesh it has. One that lies across a cut corner counts twice.
     pub copies: u64,
     /// How many vertices it has.
@@ -88,7 +88,7 @@ impl Scene {
             }
             let spline = self.set.spline(object.spline)?;
             let copies = object.pieces.iter().map(|piece| piece.copies(spline)).sum();
-            objects.push(Summary {
+            objects.push(WrittenObject {
                 copies,
                 open_edges: welded.map(|welded| welded.open_edges),
                 ..summary(&export, first)
@@ -100,7 +100,7 @@ impl Scene {
                 [0.0; 3],
                 false,
             );
-            Summary { copies: 1, ..summary(&export, export.nodes.len() - 1) }
+            WrittenObject { copies: 1, ..summary(&export, export.nodes.len() - 1) }
         });
         let notes = target.write(&export)?;
         bends.truncate(self.set.bends().len());
@@ -135,7 +135,7 @@ impl Scene {
     /// Shares the results of that set out among the objects.
     fn results_of_each<'a>(&self, results: &'a [Baked]) -> Vec<&'a [Baked]> {
         let (mut in_set, mut apart) = results.split_at(self.set.bends().len());
-        let take = |object: &Object| {
+        let take = |object: &SceneObject| {
             let own = in_set.split_off(..object.in_set().len());
             if object.is_baked_apart() { apart.split_off(..object.pieces.len()) } else { own }
                 .unwrap_or_default()
@@ -183,7 +183,7 @@ impl Scene {
     fn add_instances<'a>(
         &self,
         export: &mut Export<'a>,
-        object: &'a Object,
+        object: &'a SceneObject,
         names: &mut Option<UniqueNames>,
     ) -> Result<()> {
         let (spline, first) = (self.set.spline(object.spline)?, export.nodes.len());
@@ -209,8 +209,8 @@ impl Scene {
 }
 
 /// Of the nodes from `first` on.
-fn summary(export: &Export, first: usize) -> Summary {
-    let (mut summary, mut boxes, mut bounds) = (Summary::default(), HashMap::new(), None);
+fn summary(export: &Export, first: usize) -> WrittenObject {
+    let (mut summary, mut boxes, mut bounds) = (WrittenObject::default(), HashMap::new(), None);
     for node in &export.nodes[first..] {
         let surfaces = &export.shapes[node.shape].surfaces;
         summary.vertices += surfaces.iter().map(|surface| surface.vertex_count()).sum::<u64>();
@@ -229,5 +229,5 @@ fn summary(export: &Export, first: usize) -> Summary {
             );
         }
     }
-    Summary { bounds: bounds.map(|corners| corners.map(Into::into)), ..summary }
+    WrittenObject { bounds: bounds.map(|corners| corners.map(Into::into)), ..summary }
 }

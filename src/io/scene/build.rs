@@ -17,13 +17,39 @@ use crate::io::document::{BendKeys, Document};
 use crate::io::loader::Loader;
 use crate::{Carve, Ground};
 
-pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> Result<Scene> {
+/// Is told of each step as it begins, with the fraction of the steps that are done.
+pub(super) type OnProgress<'a> = dyn FnMut(f64, &str) + 'a;
+
+struct Progress<'a> {
+    report: &'a mut OnProgress<'a>,
+    done: usize,
+    steps: usize,
+}
+
+impl Progress<'_> {
+    fn begin(&mut self, step: &str) {
+        (self.report)(self.done as f64 / self.steps as f64, step);
+        self.done += 1;
+    }
+}
+
+pub(super) fn build<'a>(
+    document: &Document,
+    folder: &Path,
+    loader: &mut Loader,
+    report: &'a mut OnProgress<'a>,
+) -> Result<Scene> {
+    // Each mesh and each bend is a step, and so are the splines, the layout and the ground.
+    let mut progress =
+        Progress { report, done: 0, steps: document.meshes.0.len() + document.bends.len() + 3 };
     let (mut scene, defaults) = (Scene::default(), document.defaults()?);
     scene.has_unique_names = document.unique_names.unwrap_or(defaults.unique_names);
-    let meshes = scene.read_meshes(document, MeshReader::new(folder, &mut loader))?;
-    scene.ground = document.ground.as_ref().map(|name| NamedGround::new(name, &meshes)).transpose()?;
-    let origin = document.splines.iter().find_map(|(_, keys)| keys.origin);
-    let splines = SplineReader { folder, loader: &mut loader, defaults, ground: scene.ground(), origin }
+    let meshes = scene.read_meshes(document, folder, loader, &mut progress)?;
+    scene.ground =
+        document.ground.as_ref().map(|name| NamedGround::new(name, &meshes, loader)).transpose()?;
+    progress.begin("making the splines");
+    let origin = document.splines.iter().find_map(|(_, keys)| keys.map_origin);
+    let splines = SplineReader { folder, loader, defaults, ground: scene.ground(), origin }
         .read_all(&document.splines.0)?;
     let tracks = document
         .splines
@@ -33,12 +59,15 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
         .map(|(name, paths)| (name.clone(), scene.add_splines(name, paths)))
         .collect();
 
+    progress.begin("laying out the copies");
     let mut planner =
         Planner { set: &scene.set, meshes: &meshes, tracks: &tracks, defaults, notes: &mut loader.notes };
     let layouts = planner.lay_out_all(&document.bends)?;
-    carve(&mut scene.ground, &document.bends, &layouts, &mut loader)?;
+    progress.begin("carving the ground");
+    carve(&mut scene.ground, &document.bends, &layouts, loader)?;
     let mut finisher = Finisher::new(scene.ground.as_ref(), scene.has_unique_names);
     for (index, (keys, layouts)) in document.bends.iter().zip(layouts).enumerate() {
+        progress.begin(&format!("cutting the meshes of {:?}", keys.name()));
         let added = layouts.iter().try_for_each(|layout| finisher.add(index, keys, layout));
         added.map_err(|error| error.in_item(item(&document.bends, index)))?;
     }
@@ -52,15 +81,22 @@ pub(super) fn build(document: &Document, folder: &Path, mut loader: Loader) -> R
     let repeated =
         scene.objects.iter().find(|object| document.unique_names.is_none() && !names.insert(&object.name));
     loader.notes.extend(repeated.map(|object| advice::repeated_name(&object.name)));
-    Ok(Scene { inputs: Vec::from_iter(loader.inputs), notes: Vec::from_iter(loader.notes), ..scene })
+    Ok(Scene {
+        meshes: meshes.into_iter().map(|(name, named)| (name, named.mesh)).collect(),
+        inputs: loader.inputs.drain(..).collect(),
+        notes: loader.notes.drain(..).collect(),
+        ..scene
+    })
 }
 
 impl NamedGround {
-    fn new(name: &str, meshes: &IndexMap<String, NamedMesh>) -> Result<Self> {
+    fn new(name: &str, meshes: &IndexMap<String, NamedMesh>, loader: &mut Loader) -> Result<Self> {
         let (_, named) = find(meshes, name, MESH).map_err(|error| error.in_item("ground"))?;
         Ok(Self {
             name: name.into(),
-            surface: Ground::new(named.mesh.clone()),
+            // The entry holds the mesh, so no other mesh can take its address.
+            surface: loader
+                .cached_for_later(named.mesh.identity(), |_| Ok(Ground::new(named.mesh.clone())))?,
             labels: named.labels.clone(),
             is_carved: false,
         })
@@ -99,7 +135,9 @@ impl Scene {
     fn read_meshes(
         &mut self,
         document: &Document,
-        mut reader: MeshReader,
+        folder: &Path,
+        loader: &mut Loader,
+        progress: &mut Progress,
     ) -> Result<IndexMap<String, NamedMesh>> {
         let with_uv = document.bends.iter().filter(|bend| bend.uv.is_some());
         let have_distance_uv: HashSet<&String> = with_uv
@@ -107,16 +145,21 @@ impl Scene {
                 bend.variants.iter().chain([&bend.mesh]).chain(&bend.start_cap).chain(&bend.end_cap)
             })
             .collect();
-        let mut meshes = IndexMap::new();
+        let (mut reader, mut meshes) = (MeshReader::new(folder), IndexMap::new());
         for (name, keys) in &document.meshes.0 {
+            progress.begin(&format!("reading the mesh {name:?}"));
             meshes.insert(
                 name.clone(),
                 reader
-                    .read(name, keys, have_distance_uv.contains(name))
+                    .read(name, keys, have_distance_uv.contains(name), loader)
                     .map_err(|error| error.in_item(format!("mesh {name:?}")))?,
             );
         }
         self.materials = reader.materials;
+        if !loader.is_kept {
+            // The files' own copies of the vertices are needed no longer.
+            loader.cache.0.clear();
+        }
         Ok(meshes)
     }
 

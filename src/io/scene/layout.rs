@@ -60,14 +60,10 @@ impl<'a> Planner<'a, '_> {
             let mut lay_out = || {
                 let (bend, mut layouts) = (keys.bend()?, Vec::new());
                 for (path, track) in find(self.tracks, &keys.spline, SPLINE)?.1.iter().enumerate() {
-                    let posts = posts[index].iter().map(|&post| &all[post][path].assembly);
-                    let layout = self.lay_out(
-                        keys,
-                        bend,
-                        track,
-                        posts.fold(arrangement(keys), Arrangement::with_between),
-                        &name,
-                    )?;
+                    let taken =
+                        posts[index].iter().flat_map(|&post| all[post][path].assembly.occupied_ranges());
+                    let layout =
+                        self.lay_out(keys, bend, track, arrangement(keys).with_between(taken), &name)?;
                     least.add(keys, &layout.assembly)?;
                     layouts.push(layout);
                 }
@@ -121,7 +117,7 @@ impl<'a> Planner<'a, '_> {
             None => {}
         }
 
-        let assembly = Assembly::arranged(&tiling, spline, bend, &arrangement)?;
+        let assembly = Assembly::with_arrangement(&tiling, spline, bend, &arrangement)?;
         let has_cycle = is_ring
             && keys.fill == Some(FillKey::Fit)
             && keys.count.is_none()

@@ -1,15 +1,15 @@
 //! From a scene's mesh keys to its meshes and materials.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use glam::Vec3;
+use indexmap::IndexMap;
 
 use crate::io::classic::{Classic, Map, Slot};
 use crate::io::document::{ExtrudeKeys, MeshKeys};
 use crate::io::images::Images;
-use crate::io::kit::{Kit, bounds};
+use crate::io::kit::bounds;
 use crate::io::limits::{MESH_TRIANGLES, MESH_VERTICES};
 use crate::io::loader::Loader;
 use crate::io::model::{Labels, Model};
@@ -18,6 +18,7 @@ use crate::{Mesh, MeshData};
 
 pub(super) const MESH: [&str; 2] = ["mesh", "meshes"];
 
+#[derive(Clone)]
 pub(super) struct NamedMesh {
     pub mesh: Mesh,
     pub labels: Arc<Labels>,
@@ -28,34 +29,80 @@ pub(super) struct NamedMesh {
     pub without_ends: Option<Mesh>,
 }
 
-pub(super) struct MeshReader<'a> {
-    folder: &'a Path,
-    loader: &'a mut Loader,
+/// A file, a material's index in it, and whether a distance UV has changed that material.
+type MaterialSource = (PathBuf, usize, bool);
+
+#[derive(Default)]
+pub(super) struct MeshReader {
+    folder: PathBuf,
     pub materials: Vec<Material>,
-    /// The files read so far.
-    kits: HashMap<PathBuf, Kit>,
-    /// The place in `materials` of each file's material, by its index there and whether a distance UV changed it.
-    places: HashMap<(PathBuf, usize, bool), usize>,
-    // Totals so far, for the limits.
-    vertices: usize,
-    triangles: usize,
+    /// The place in `materials` of each that came from a file.
+    places: IndexMap<MaterialSource, usize>,
+    /// The vertices and the triangles so far, for the limits.
+    totals: [usize; 2],
 }
 
-impl<'a> MeshReader<'a> {
-    pub fn new(folder: &'a Path, loader: &'a mut Loader) -> Self {
-        Self {
-            folder,
-            loader,
-            materials: Vec::new(),
-            kits: HashMap::new(),
-            places: HashMap::new(),
-            vertices: 0,
-            triangles: 0,
-        }
+/// One mesh, and what it adds to the reader.
+#[derive(Clone)]
+struct Addition {
+    mesh: NamedMesh,
+    materials: Vec<Material>,
+    places: IndexMap<MaterialSource, usize>,
+    counts: [usize; 2],
+}
+
+impl MeshReader {
+    pub fn new(folder: &Path) -> Self {
+        Self { folder: folder.into(), ..Self::default() }
     }
 
     /// `has_distance_uv` says whether any bend replaces its UVs.
-    pub fn read(&mut self, name: &str, keys: &MeshKeys, has_distance_uv: bool) -> Result<NamedMesh> {
+    pub fn read(
+        &mut self,
+        name: &str,
+        keys: &MeshKeys,
+        has_distance_uv: bool,
+        loader: &mut Loader,
+    ) -> Result<NamedMesh> {
+        let (materials, places) = (self.materials.len(), self.places.len());
+        // A mesh holds the places of its materials, and those depend on the meshes before it.
+        let key = (
+            self.folder.clone(),
+            name,
+            keys,
+            has_distance_uv,
+            materials,
+            loader.is_kept.then(|| self.places.clone()),
+        );
+        let added = loader.cached_for_later(key, |loader| {
+            let (mesh, counts) = self.prepare(name, keys, has_distance_uv, loader)?;
+            Ok(Addition {
+                mesh,
+                materials: self.materials.split_off(materials),
+                places: self.places.split_off(places),
+                counts,
+            })
+        })?;
+        self.totals = self.totals_with(added.counts)?;
+        self.materials.extend(added.materials);
+        self.places.extend(added.places);
+        Ok(added.mesh)
+    }
+
+    fn totals_with(&self, counts: [usize; 2]) -> Result<[usize; 2]> {
+        let [vertices, triangles] = [0, 1].map(|i| self.totals[i] + counts[i]);
+        MESH_VERTICES.check(vertices).and(MESH_TRIANGLES.check(triangles))?;
+        Ok([vertices, triangles])
+    }
+
+    /// The mesh, and how many vertices and triangles its source has.
+    fn prepare(
+        &mut self,
+        name: &str,
+        keys: &MeshKeys,
+        has_distance_uv: bool,
+        loader: &mut Loader,
+    ) -> Result<(NamedMesh, [usize; 2])> {
         let objects = keys.object.as_deref().unwrap_or_default();
         if keys.object.is_some() && (keys.file.is_none() || objects.is_empty()) {
             return Err(Error::invalid(
@@ -63,13 +110,15 @@ impl<'a> MeshReader<'a> {
             ));
         }
         let Model { data, labels, .. } = match (&keys.file, &keys.extrude, &keys.heightmap) {
-            (Some(file), None, None) => self.file(self.folder.join(file), objects, has_distance_uv)?,
+            (Some(file), None, None) => {
+                self.file(self.folder.join(file), objects, has_distance_uv, loader)?
+            }
             (None, Some(shape), None) => {
-                self.shape(name, shape.mesh()?, shape.color, shape.texture.as_deref())?
+                self.shape(name, shape.mesh()?, shape.color, shape.texture.as_deref(), loader)?
             }
             (None, None, Some(map)) => {
-                let data = heightmap::read(&self.folder.join(&map.file), map.size, self.loader)?;
-                self.shape(name, data, map.color, map.texture.as_deref())?
+                let data = heightmap::read(&self.folder.join(&map.file), map.size, loader)?;
+                self.shape(name, data, map.color, map.texture.as_deref(), loader)?
             }
             _ => {
                 return Err(Error::invalid(
@@ -77,9 +126,8 @@ impl<'a> MeshReader<'a> {
                 ));
             }
         };
-        self.vertices += data.positions.len();
-        self.triangles += data.indices.len() / 3;
-        MESH_VERTICES.check(self.vertices).and(MESH_TRIANGLES.check(self.triangles))?;
+        let counts = [data.positions.len(), data.indices.len() / 3];
+        self.totals_with(counts)?;
         let mesh = Mesh::with_options(data, keys.options())?;
         let [low, high] = bounds(&mesh.data().positions);
         // A kit's parts are often laid out side by side.
@@ -88,34 +136,39 @@ impl<'a> MeshReader<'a> {
             && keys.translate.is_none()
             && aside.length() > (high - low).with_x(0.0).length()
         {
-            self.loader.notes.insert(format!(
+            loader.notes.insert(format!(
                 "mesh {name:?}: the chosen objects keep their place in the file, which is {:.3} from the spline; move them with translate",
                 aside.length()
             ));
         }
-        Ok(NamedMesh {
+        let named = NamedMesh {
             labels: labels.into(),
             size: high - low,
             is_extruded: keys.extrude.is_some(),
             without_ends: without_ends(keys, &mesh)?,
             mesh,
-        })
+        };
+        Ok((named, counts))
     }
 
-    fn file(&mut self, path: PathBuf, objects: &[String], has_distance_uv: bool) -> Result<Model> {
-        if !self.kits.contains_key(&path) {
-            self.kits.insert(path.clone(), meshes::read(&path, self.loader)?);
-        }
-        let (mut model, sources) = meshes::choose(&self.kits[&path], objects, &path, self.loader)?;
+    fn file(
+        &mut self,
+        path: PathBuf,
+        objects: &[String],
+        has_distance_uv: bool,
+        loader: &mut Loader,
+    ) -> Result<Model> {
+        let kit = loader.cached(&path, |loader| meshes::read(&path, loader).map(Arc::new))?;
+        let (mut model, sources) = meshes::choose(&kit, objects, &path, loader)?;
         if has_distance_uv && !model.apply_uv_transforms() {
-            self.loader.note(
+            loader.note(
                 &path,
                 "a material's textures are turned differently, so their transforms scale uv's repeats too",
             );
         }
         let mut places = Vec::new();
         for (material, source) in model.materials.drain(..).zip(sources) {
-            let is_changed = has_distance_uv && material != self.kits[&path].materials[source];
+            let is_changed = has_distance_uv && material != kit.materials[source];
             places.push(*self.places.entry((path.clone(), source, is_changed)).or_insert_with(|| {
                 self.materials.push(material);
                 self.materials.len() - 1
@@ -133,9 +186,10 @@ impl<'a> MeshReader<'a> {
         data: MeshData,
         color: Option<[f32; 3]>,
         texture: Option<&Path>,
+        loader: &mut Loader,
     ) -> Result<Model> {
         let mut model = Model::default();
-        let material = self.material(name, color, texture)?;
+        let material = self.material(name, color, texture, loader)?;
         model.push(None, material.is_some().then_some(self.materials.len()), data)?;
         self.materials.extend(material.map(Material::from));
         Ok(model)
@@ -146,6 +200,7 @@ impl<'a> MeshReader<'a> {
         name: &str,
         color: Option<[f32; 3]>,
         texture: Option<&Path>,
+        loader: &mut Loader,
     ) -> Result<Option<Classic>> {
         if color.is_none() && texture.is_none() {
             return Ok(None);
@@ -157,8 +212,9 @@ impl<'a> MeshReader<'a> {
         }
         if let Some(file) = texture {
             let path = self.folder.join(file);
-            let image =
-                Images::new(&path).take(&file.to_string_lossy(), self.loader.read(&path)?, self.loader);
+            let image = loader.cached_for_later((&path, file), |loader| {
+                Ok(Images::new(&path).take(&file.to_string_lossy(), loader.read(&path)?, loader))
+            })?;
             let map = |image| Map {
                 slot: Slot::Color,
                 image,

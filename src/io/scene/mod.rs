@@ -3,6 +3,7 @@
 mod advice;
 mod bake;
 mod build;
+mod cache;
 mod filler;
 mod layout;
 mod meshes;
@@ -15,24 +16,41 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use bake::{Summary, Written};
+pub use bake::{Written, WrittenObject};
+pub use cache::SceneCache;
 use names::UniqueNames;
-pub use objects::Object;
+pub use objects::SceneObject;
 
 use super::document::{Document, SplineKeys};
 use super::loader::Loader;
 use super::model::Labels;
 use super::write::Size;
 use super::{Material, ReadOptions, Result, text};
-use crate::{BendId, BendSet, Ground, SplineId, Warning};
+use crate::{BendId, BendSet, Ground, Mesh, SplineId, Warning};
 
-/// A scene file and the files that it names, read and checked.
+/// A scene file and the files that it names, read and checked. Bake it to a file, or take its set to draw it live.
+///
+/// ```
+/// use splinebend::io::{ReadOptions, Scene};
+///
+/// let text = r#"{
+///     "version": 2,
+///     "meshes": {"post": {"extrude": {"shape": "box"}}},
+///     "splines": {"path": {"nodes": [{"position": [0, 0, 0]}, {"position": [8, 0, 0]}]}},
+///     "bends": [{"mesh": "post", "spline": "path", "place": {"every": 2}}]
+/// }"#;
+/// let scene = Scene::parse(text, ".", ReadOptions::default())?;
+/// let posts = &scene.objects()[0];
+/// assert_eq!(scene.set().copy_count(posts.bends[0])?, 5);
+/// # Ok::<(), splinebend::io::Error>(())
+/// ```
 #[derive(Debug, Default)]
 pub struct Scene {
     set: BendSet,
     materials: Vec<Material>,
+    meshes: Vec<(String, Mesh)>,
     splines: Vec<(String, SplineId)>,
-    objects: Vec<Object>,
+    objects: Vec<SceneObject>,
     /// The index in `objects` of each bend of the set.
     owners: HashMap<BendId, usize>,
     ground: Option<NamedGround>,
@@ -52,27 +70,43 @@ struct NamedGround {
 }
 
 impl Scene {
-    /// Reads a scene file.
+    /// Reads a scene file, and the files that it names.
+    ///
+    /// # Errors
+    ///
+    /// [`Io`](super::ErrorKind::Io) if the file cannot be read, and those of [`parse`](Self::parse).
     pub fn read(path: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
         let (path, mut loader) = (path.as_ref(), Loader::new(options));
         let bytes = loader.read(path)?;
         Document::parse(&text::decode(&bytes))
-            .and_then(|document| build::build(&document, path.parent().unwrap_or(path), loader))
+            .and_then(|document| {
+                build::build(&document, path.parent().unwrap_or(path), &mut loader, &mut |_, _| {})
+            })
             .map_err(|error| error.in_file(path))
     }
 
     /// Reads the text of a scene file, whose paths are relative to `folder`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`Document::parse`] and of [`from_document`](Self::from_document).
     pub fn parse(text: &str, folder: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
         Self::from_document(&Document::parse(text)?, folder, options)
     }
 
-    /// Builds what a document describes, whose paths are relative to `folder`.
+    /// Builds what a document describes, whose paths are relative to `folder`. To do so after each of many edits,
+    /// use a [`SceneCache`].
+    ///
+    /// # Errors
+    ///
+    /// The error names the item or the file at fault. Its [kind](super::ErrorKind) tells whether a file cannot be read or
+    /// understood, a name refers to nothing, a value is out of range or conflicts with another, or a limit is passed.
     pub fn from_document(
         document: &Document,
         folder: impl AsRef<Path>,
         options: ReadOptions,
     ) -> Result<Self> {
-        build::build(document, folder.as_ref(), Loader::new(options))
+        build::build(document, folder.as_ref(), &mut Loader::new(options), &mut |_, _| {})
     }
 
     /// The meshes, splines and bends, at the finest level of detail. The bends are in the file's order.
@@ -85,6 +119,12 @@ impl Scene {
         self.set
     }
 
+    /// The meshes and their names, in the file's order. Each has been turned, scaled and moved by its keys, and is not
+    /// yet sliced. Those that no bend uses are among them.
+    pub fn meshes(&self) -> impl Iterator<Item = (&str, &Mesh)> {
+        self.meshes.iter().map(|(name, mesh)| (name.as_str(), mesh))
+    }
+
     /// The splines and their names, in the file's order. A path file with several paths gives a
     /// spline for each, named `spline/path`, and so does each bend along it.
     pub fn splines(&self) -> impl Iterator<Item = (&str, SplineId)> {
@@ -92,12 +132,16 @@ impl Scene {
     }
 
     /// What the bends become in the output, in order.
-    pub fn objects(&self) -> &[Object] {
+    pub fn objects(&self) -> &[SceneObject] {
         &self.objects
     }
 
-    /// What will look wrong in one of its objects. Fails for an object of another scene.
-    pub fn warnings(&self, object: &Object) -> Result<Vec<Warning>> {
+    /// What will look wrong in one of its objects, at distances along that object's spline.
+    ///
+    /// # Errors
+    ///
+    /// [`Bend`](super::ErrorKind::Bend) for an object of another scene.
+    pub fn warnings(&self, object: &SceneObject) -> Result<Vec<Warning>> {
         Ok(object.warnings(self.set.spline(object.spline)?))
     }
 
@@ -122,7 +166,7 @@ impl Scene {
         &self.materials
     }
 
-    /// Every file that was read.
+    /// The canonical path of every file that was read.
     pub fn inputs(&self) -> &[PathBuf] {
         &self.inputs
     }
@@ -138,6 +182,10 @@ impl Scene {
     }
 
     /// Writes a scene file of the latest version that has just the splines, each as nodes that can be edited.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`replace_file`](super::replace_file), which refuses to replace an input.
     pub fn write_splines(&self, path: impl AsRef<Path>) -> Result<()> {
         let (mut document, mut names) = (Document::default(), UniqueNames::default());
         for (name, id) in self.splines() {

@@ -28,7 +28,7 @@ const FINEST_SLICE: f64 = 1e-6;
 /// `instances` a node for each copy.
 #[derive(Debug)]
 #[non_exhaustive]
-pub struct Object {
+pub struct SceneObject {
     /// Its name in the output.
     pub name: String,
     /// The index in the file's `bends` that it comes from, counting from 0.
@@ -56,7 +56,7 @@ pub(super) enum Form {
     Instances,
 }
 
-impl Object {
+impl SceneObject {
     /// The pieces that it has in the scene's set.
     pub(super) fn in_set(&self) -> &[Piece] {
         if self.lod > 0 { &[] } else { self.whole.as_ref().map_or(&self.pieces, std::slice::from_ref) }
@@ -79,7 +79,7 @@ impl Object {
 #[derive(Default)]
 pub(super) struct Finisher<'a> {
     ground: Option<&'a Ground>,
-    pub objects: Vec<Object>,
+    pub objects: Vec<SceneObject>,
     pub size: Size,
     /// If names are to be unique: those before a chunk's number, and the whole ones.
     stems: Option<UniqueNames>,
@@ -105,7 +105,7 @@ impl<'a> Finisher<'a> {
         let (tolerances, spline) = (tolerances(keys, layout), layout.assembly.spline());
         let mut assembly = Cow::Borrowed(&layout.assembly);
         if keys.corner == Some(CornerKey::Cut) {
-            assembly = Cow::Owned(assembly.with_cut_corners()?);
+            assembly = Cow::Owned(assembly.cut_at_corners()?);
         }
         if let Some(stand) = keys.stand {
             assembly = Cow::Owned(assembly.standing(needed(self.ground, "stand")?, stand.into())?);
@@ -132,7 +132,7 @@ impl<'a> Finisher<'a> {
                 for (unsliced, pieces) in chunks(tile).zip(chunks(sliced.pieces())) {
                     let chunk = keys.chunk.map(|_| format!("/{}", pieces[0].chunk + 1)).unwrap_or_default();
                     let level = keys.lods.as_ref().map(|_| format!("_LOD{lod}")).unwrap_or_default();
-                    let object = Object {
+                    let object = SceneObject {
                         name: claim(&mut self.names, format!("{stem}{chunk}{level}")),
                         bend_index,
                         spline: layout.track.id,
@@ -158,7 +158,7 @@ impl<'a> Finisher<'a> {
     }
 
     /// Adds an object to the totals, checks those, and returns its triangles.
-    fn count(&mut self, object: &Object, spline: &Spline) -> Result<u64> {
+    fn count(&mut self, object: &SceneObject, spline: &Spline) -> Result<u64> {
         let (mut vertices, mut triangles) = (0_u64, 0_u64);
         for piece in &object.pieces {
             vertices = vertices.saturating_add(piece.vertices(spline));

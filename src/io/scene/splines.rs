@@ -101,11 +101,11 @@ impl SplineReader<'_> {
             keys.up.is_some(),
             keys.path_scale.is_some(),
             keys.columns.is_some(),
-            keys.origin.is_some(),
+            keys.map_origin.is_some(),
         ];
         if keys.file.is_none() && for_files.contains(&true) {
             return Err(Error::invalid(
-                "columns, origin, path, up and path_scale apply only to a \"file\"; remove them (a node takes an up vector)",
+                "columns, map_origin, path, up and path_scale apply only to a \"file\"; remove them (a node takes an up vector)",
             ));
         }
         let route = |name, nodes, base| Route {
@@ -138,7 +138,8 @@ impl SplineReader<'_> {
     }
 
     fn routes_of_file(&mut self, keys: &SplineKeys, path: &Path) -> Result<Vec<Route>> {
-        let mut file = paths::read(path, keys, self.loader)?;
+        let reading = (path, keys.up, &keys.columns);
+        let mut file = self.loader.cached_for_later(reading, |loader| paths::read(path, keys, loader))?;
         let (note, in_file) = (&mut |note| self.loader.note(path, note), |error: Error| error.in_file(path));
         let shared = self.origin.or(file.first_place());
         file.choose(keys.path.as_deref(), note).map_err(in_file)?;

@@ -59,7 +59,7 @@ fn a_first_instance_needs_its_feature() {
             assert!(matches!(result, Err(Error::MissingFeature { .. })) && list.draw_count() == 0);
         } else {
             let second = pool.draws().last().unwrap().indirect_args(1..2);
-            assert_eq!(rig.read(list.buffer(), 20..40), second.as_bytes());
+            assert_eq!(rig.read(list.indirect_buffer(), 20..40), second.as_bytes());
         }
     }
 }

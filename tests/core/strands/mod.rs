@@ -44,7 +44,7 @@ fn of_strand<'a>(bytes: &'a [u8], strands: &Strands, strand: usize) -> &'a [u8] 
 /// The least and the greatest corner of each strand's box.
 fn bounds(rig: &Rig, strands: &Strands) -> Vec<[glam::Vec3; 2]> {
     let rows: Vec<[[f32; 4]; 2]> = rig
-        .read(strands.bounds(), 0..strands.bounds().size())
+        .read(strands.bounds_buffer(), 0..strands.bounds_buffer().size())
         .chunks(32)
         .map(bytemuck::pod_read_unaligned)
         .collect();

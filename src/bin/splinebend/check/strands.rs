@@ -62,7 +62,8 @@ impl Case<'_> {
                 "wrong previous positions".into()
             });
 
-            let bounds = self.gpu.read(self.strands.bounds(), 0..self.strands.bounds().size())?;
+            let bounds =
+                self.gpu.read(self.strands.bounds_buffer(), 0..self.strands.bounds_buffer().size())?;
             for (own, corners) in
                 positions.chunks(self.strands.vertices_per_strand() as usize).zip(bounds.chunks(BOUNDS_BYTES))
             {

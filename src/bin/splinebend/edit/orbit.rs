@@ -4,8 +4,7 @@ use std::f64::consts::FRAC_PI_2;
 
 use glam::{DQuat, DVec2, DVec3, EulerRot};
 
-use super::document::Stage;
-use crate::preview::{Camera, FIELD_OF_VIEW, FIRST_ANGLES};
+use crate::preview::{Camera, Extent, FIELD_OF_VIEW, FIRST_ANGLES};
 
 const RADIANS_PER_POINT: f64 = 0.008;
 /// How much further back than needed a framed scene is seen from, to leave room for dragging.
@@ -29,14 +28,12 @@ impl Orbit {
         Self { target: DVec3::ZERO, size, distance: 1.0, yaw, pitch }
     }
 
-    /// Moves so as to see everything, from the same angles.
-    pub fn frame(&mut self, stage: &Stage) -> splinebend::Result<()> {
-        let extent = stage.extent()?;
+    /// Moves so as to see all of an extent that is relative to `origin`, from the same angles.
+    pub fn frame(&mut self, extent: &Extent, origin: DVec3) {
         let aspect = (self.size.x / self.size.y) as f32;
-        let eye = Camera::framing(&extent, self.yaw as f32, self.pitch as f32, aspect).eye.as_dvec3();
+        let eye = Camera::framing(extent, self.yaw as f32, self.pitch as f32, aspect).eye.as_dvec3();
         let depth = (extent.center().as_dvec3() - eye).dot(self.forward());
-        (self.target, self.distance) = (stage.origin + eye + self.forward() * depth, MARGIN * depth);
-        Ok(())
+        (self.target, self.distance) = (origin + eye + self.forward() * depth, MARGIN * depth);
     }
 
     pub fn turn(&mut self, dragged: DVec2) {
@@ -98,7 +95,7 @@ impl Orbit {
         self.rotation() * DVec3::NEG_Z
     }
 
-    fn eye(&self) -> DVec3 {
+    pub fn eye(&self) -> DVec3 {
         self.target - self.forward() * self.distance
     }
 
@@ -108,7 +105,7 @@ impl Orbit {
     }
 
     /// From the eye through the pointer, to a depth of 1.
-    fn ray(&self, pointer: DVec2) -> DVec3 {
+    pub fn ray(&self, pointer: DVec2) -> DVec3 {
         let offset = (pointer - 0.5 * self.size) * self.slope();
         self.rotation() * DVec3::new(offset.x, -offset.y, -1.0)
     }

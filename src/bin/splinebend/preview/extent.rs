@@ -1,7 +1,7 @@
 //! The space that a scene takes up.
 
 use glam::{BVec3, Vec3};
-use splinebend::{BendSet, Bounds};
+use splinebend::{BendId, BendSet, Bounds};
 
 /// Points whose hull holds the scene, and the box around them.
 pub struct Extent {
@@ -11,10 +11,14 @@ pub struct Extent {
 }
 
 impl Extent {
-    /// The extent of some bends, which have one origin, and of more points relative to it.
-    pub fn of(set: &BendSet, points: impl IntoIterator<Item = Vec3>) -> splinebend::Result<Self> {
+    /// The extent of some bends of a set, which have one origin, and of more points relative to it.
+    pub fn of(
+        set: &BendSet,
+        bends: impl IntoIterator<Item = BendId>,
+        points: impl IntoIterator<Item = Vec3>,
+    ) -> splinebend::Result<Self> {
         let mut corners = Vec::from_iter(points);
-        for bend in set.bends() {
+        for bend in bends {
             corners.extend(set.bounds(bend)?.into_iter().flat_map(corners_of));
         }
         if corners.is_empty() {

@@ -17,7 +17,7 @@ use glam::DVec3;
 pub use renderer::{Canvas, Renderer};
 use splinebend::io::Scene;
 use splinebend::wgpu_30::wgpu;
-use splinebend::{Bend, BendSet, Node, Spline};
+use splinebend::{Bend, BendId, BendSet, Mesh, Node, Spline};
 
 /// Degrees of yaw and pitch from which a scene is first seen.
 pub const FIRST_ANGLES: [f64; 2] = [20.0, 25.0];
@@ -29,10 +29,7 @@ pub fn with_one_origin(scene: Scene) -> splinebend::Result<(BendSet, DVec3)> {
     let ground = scene.ground().map(|ground| ground.mesh().clone());
     let mut set = scene.into_set();
     if let Some(mesh) = ground {
-        // A straight bend along its own X leaves it as it is.
-        let axis = set.add_spline(Spline::new(mesh.span().map(|x| Node::new([x, 0.0, 0.0])))?);
-        let mesh = set.add_mesh(mesh);
-        set.add_bend(mesh, axis, Bend::default())?;
+        add_unbent(&mut set, mesh)?;
     }
     let bends = Vec::from_iter(set.bends());
     let origin = match bends.first().map(|&bend| set.spline_of(bend)).transpose()?.or(first_spline) {
@@ -43,6 +40,13 @@ pub fn with_one_origin(scene: Scene) -> splinebend::Result<(BendSet, DVec3)> {
         set.set_bend(bend, set.bend(bend)?.with_origin(origin))?;
     }
     Ok((set, origin.into()))
+}
+
+/// Adds a mesh as it is, by a straight bend along its own X.
+pub fn add_unbent(set: &mut BendSet, mesh: Mesh) -> splinebend::Result<BendId> {
+    let axis = set.add_spline(Spline::new(mesh.span().map(|x| Node::new([x, 0.0, 0.0])))?);
+    let mesh = set.add_mesh(mesh);
+    set.add_bend(mesh, axis, Bend::default())
 }
 
 /// Collects the errors of a device, at which wgpu would otherwise panic.

@@ -131,7 +131,7 @@ impl Strands {
     }
 
     /// Records the first half of a frame: a compute pass that reads the nodes, takes a step of steady frames,
-    /// and writes the [`bounds`](Self::bounds). A pass of yours can then cull by those.
+    /// and writes the [bounds](Self::bounds_buffer). A pass of yours can then cull by those.
     ///
     /// # Errors
     ///
@@ -199,7 +199,7 @@ impl Strands {
     /// Returns a buffer with a box around each strand's vertices, in scene units, as WGSL's
     /// `struct { min: vec3f, max: vec3f }` of 32 bytes. A box's `min` is above its `max` if the strand draws
     /// nothing. The buffer has `STORAGE` and `COPY_SRC` usage.
-    pub fn bounds(&self) -> &wgpu::Buffer {
+    pub fn bounds_buffer(&self) -> &wgpu::Buffer {
         &self.stages.bounds
     }
 }

@@ -1,50 +1,86 @@
 //! The actions that have a button or a key.
 
 use std::f64::consts::FRAC_PI_2;
-use std::path::PathBuf;
 
-use eframe::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui, ViewportCommand};
+use eframe::egui::{Button, Event, Key, KeyboardShortcut, Modifiers, Ui};
+use splinebend::io::document::ShapeKey;
 
 use super::Editor;
+use super::dialogs::{Dialog, Leaving, Purpose};
+use super::panel::filter_id;
 use crate::Result;
-use crate::edit::baking::Baking;
-use crate::edit::document::Direction;
-use crate::edit::nodes;
+use crate::edit::adding::{self, Role};
+use crate::edit::draft::{Direction, Selection};
+use crate::edit::items::Item;
+use crate::edit::pointer::{Drawing, selection_extent};
+use crate::edit::{jobs, nodes};
+use crate::messages::counted;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Command {
+    New,
+    Choose(Purpose),
     Save,
     Bake,
     Quit,
     Undo,
     Redo,
+    LoadTheirs,
+    KeepMine,
+
+    Select(Item),
+    SelectAllNodes,
+    FindKey,
+    AddShape(ShapeKey),
+    Draw,
+    AddBeside(String),
+    AddBend { mesh: String, spline: String, is_placed: bool },
+    Rename(Item, String),
+    Duplicate,
+    Remove,
+    MakeNodes,
     AddNode,
     InsertNode,
-    DeleteNode,
+    DeleteNodes,
+
+    FrameSelection,
     FrameAll,
     FromFront,
     FromSide,
     FromAbove,
-    LoadTheirs,
-    KeepMine,
+    ToggleSnap,
+    ToggleGuides,
+    DrawAnyway,
 }
 
-/// Redo comes before undo, whose shortcut also matches with Shift held.
-const SHORTCUTS: [(Command, Modifiers, Key); 14] = [
+const SHIFT_COMMAND: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// A shortcut also matches with Shift held, so those that need Shift come first.
+const SHORTCUTS: [(Command, Modifiers, Key); 24] = [
+    (Command::Choose(Purpose::SaveAs(None)), SHIFT_COMMAND, Key::S),
+    (Command::Redo, SHIFT_COMMAND, Key::Z),
+    (Command::New, Modifiers::COMMAND, Key::N),
+    (Command::Choose(Purpose::Open), Modifiers::COMMAND, Key::O),
     (Command::Save, Modifiers::COMMAND, Key::S),
     (Command::Bake, Modifiers::COMMAND, Key::B),
     (Command::Quit, Modifiers::COMMAND, Key::Q),
-    (Command::Redo, Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z),
     (Command::Redo, Modifiers::COMMAND, Key::Y),
     (Command::Undo, Modifiers::COMMAND, Key::Z),
+    (Command::SelectAllNodes, Modifiers::COMMAND, Key::A),
+    (Command::FindKey, Modifiers::COMMAND, Key::F),
+    (Command::Duplicate, Modifiers::COMMAND, Key::D),
+    (Command::Draw, Modifiers::NONE, Key::D),
     (Command::AddNode, Modifiers::NONE, Key::A),
     (Command::InsertNode, Modifiers::NONE, Key::I),
-    (Command::DeleteNode, Modifiers::NONE, Key::Delete),
-    (Command::DeleteNode, Modifiers::NONE, Key::Backspace),
-    (Command::FrameAll, Modifiers::NONE, Key::F),
+    (Command::DeleteNodes, Modifiers::NONE, Key::Delete),
+    (Command::DeleteNodes, Modifiers::NONE, Key::Backspace),
+    (Command::FrameSelection, Modifiers::NONE, Key::F),
+    (Command::FrameAll, Modifiers::NONE, Key::Home),
     (Command::FromFront, Modifiers::NONE, Key::Num1),
     (Command::FromSide, Modifiers::NONE, Key::Num3),
     (Command::FromAbove, Modifiers::NONE, Key::Num7),
+    (Command::ToggleSnap, Modifiers::NONE, Key::S),
+    (Command::ToggleGuides, Modifiers::NONE, Key::H),
 ];
 
 impl Command {
@@ -56,92 +92,181 @@ impl Command {
             let is_repeat = |event: &Event| matches!(event, Event::Key { repeat: true, modifiers, .. } if modifiers.is_none());
             ui.input_mut(|input| input.events.retain(|event| !is_repeat(event)));
         }
-        let pressed = SHORTCUTS.into_iter().filter(|&(command, modifiers, key)| {
-            (!is_typing || matches!(command, Self::Save | Self::Bake | Self::Quit))
-                && ui.input_mut(|input| input.consume_key(modifiers, key))
+        let pressed = SHORTCUTS.into_iter().filter(|(command, modifiers, key)| {
+            (!is_typing
+                || matches!(command, Self::Choose(_) | Self::Save | Self::Bake | Self::Quit | Self::FindKey))
+                && ui.input_mut(|input| input.consume_key(*modifiers, *key))
         });
         pressed.map(|(command, ..)| command).collect()
     }
 
-    fn label(self) -> &'static str {
+    fn label(&self) -> String {
         match self {
-            Self::Save => "Save",
-            Self::Bake => "Bake",
-            Self::Quit => "Quit",
-            Self::Undo => "Undo",
-            Self::Redo => "Redo",
+            Self::New => "New",
+            Self::Choose(Purpose::Open) => "Open…",
+            Self::Choose(Purpose::SaveAs(_)) => "Save as…",
+            Self::Choose(Purpose::Add(Role::Mesh)) => "From a file…",
+            Self::Choose(Purpose::Add(Role::Heightmap)) => "Ground from a height map…",
+            Self::Choose(Purpose::Add(Role::GroundMesh)) => "Ground from a mesh file…",
+            Self::Choose(Purpose::Add(Role::Paths)) => "From a path file…",
+            Self::Choose(Purpose::Output | Purpose::Key(..)) => "…",
+            Self::Draw => "Draw by clicking",
+            Self::AddBeside(spline) => return format!("Beside {spline}"),
+            Self::AddShape(shape) => return format!("{shape:?}"),
+            Self::AddBend { mesh, spline, is_placed: false } => return format!("Bend {mesh} along {spline}"),
+            Self::AddBend { mesh, spline, is_placed: true } => {
+                return format!("Place copies of {mesh} along {spline}");
+            }
+            Self::MakeNodes => "Make nodes",
             Self::AddNode => "Add at end",
             Self::InsertNode => "Insert after",
-            Self::DeleteNode => "Delete",
-            Self::FrameAll => "Frame all",
+            Self::DeleteNodes => "Delete",
+            Self::FrameSelection => "Frame",
+            Self::FrameAll => "All",
             Self::FromFront => "Front",
             Self::FromSide => "Side",
             Self::FromAbove => "Top",
+            Self::ToggleSnap => "Snap",
+            Self::ToggleGuides => "Curves",
+            Self::DrawAnyway => "Draw it anyway",
             Self::LoadTheirs => "Load the file",
             Self::KeepMine => "Keep mine",
+            _ => return format!("{self:?}"),
         }
+        .into()
     }
 }
 
 impl Editor {
     pub(super) fn buttons(&mut self, ui: &mut Ui, commands: &[Command]) {
-        for &command in commands {
-            let mut button = ui.add_enabled(self.can_perform(command), Button::new(command.label()));
-            if let Some(&(_, modifiers, key)) = SHORTCUTS.iter().find(|(found, ..)| *found == command) {
+        for command in commands {
+            let is_on = match command {
+                Command::ToggleSnap => self.viewport.grid.snaps,
+                Command::ToggleGuides => self.viewport.shows_guides,
+                _ => false,
+            };
+            let mut button =
+                ui.add_enabled(self.can_perform(command), Button::new(command.label()).selected(is_on));
+            if let Some(&(_, modifiers, key)) = SHORTCUTS.iter().find(|(found, ..)| found == command) {
                 button =
                     button.on_hover_text(ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)));
             }
             if button.clicked() {
-                self.waiting.push(command);
+                self.waiting.push(command.clone());
             }
         }
     }
 
     pub(super) fn perform(&mut self, command: Command, ui: &Ui) {
-        self.status = Ok(String::new());
-        let performed = self.try_perform(command, ui);
-        self.report(performed);
+        if self.can_perform(&command) {
+            self.status = Ok(String::new());
+            let performed = self.try_perform(command, ui);
+            self.report(performed);
+        }
     }
 
-    fn can_perform(&self, command: Command) -> bool {
+    fn can_perform(&self, command: &Command) -> bool {
+        let draft = &self.bench.draft;
         match command {
-            Command::Undo => self.document.can_travel(Direction::Undo),
-            Command::Redo => self.document.can_travel(Direction::Redo),
+            Command::Undo => draft.can_travel(Direction::Undo),
+            Command::Redo => draft.can_travel(Direction::Redo),
             Command::Bake => self.baking.is_none(),
-            Command::DeleteNode => self.document.selection.node.is_some(),
+            Command::Choose(_) => self.dialog.is_none(),
+            Command::MakeNodes => self.conversion.is_none(),
+            Command::DeleteNodes => !draft.selection().nodes.is_empty(),
             _ => true,
         }
     }
 
     fn try_perform(&mut self, command: Command, ui: &Ui) -> Result<()> {
-        let (document, orbit) = (&mut self.document, &mut self.viewport.orbit);
+        let (bench, viewport) = (&mut self.bench, &mut self.viewport);
+        bench.draft.commit()?;
         match command {
-            Command::Save => {
-                document.save()?;
-                self.status = Ok(format!("saved {}", document.path().display()));
+            Command::New => self.ask_to_leave(Leaving::New, ui)?,
+            Command::Choose(purpose) => self.dialog = Some(Dialog::show(purpose, &bench.draft)),
+            Command::Save => self.save(),
+            Command::Bake => self.bake()?,
+            Command::Quit => self.ask_to_leave(Leaving::Quit, ui)?,
+            Command::Undo => bench.draft.travel(Direction::Undo)?,
+            Command::Redo => bench.draft.travel(Direction::Redo)?,
+            Command::LoadTheirs => bench.draft.load_from_disk()?,
+            Command::KeepMine => bench.draft.pass_over_disk()?,
+
+            Command::Select(item) => bench.draft.select(item),
+            Command::SelectAllNodes => {
+                let nodes = (0..bench.draft.selected_spline_nodes().len()).collect();
+                bench.draft.select(Selection { nodes, ..bench.draft.selection().clone() });
             }
-            Command::Bake => {
-                document.commit()?;
-                let output = PathBuf::from(self.output.trim());
-                if self.replaceable.replace(output.clone()).as_ref() != Some(&output) && output.exists() {
-                    return Err(format!("{} exists; bake again to replace it", output.display()).into());
+            Command::FindKey => {
+                self.panel.filter.clear();
+                ui.memory_mut(|memory| memory.request_focus(filter_id()));
+            }
+            Command::AddShape(shape) => {
+                adding::shape(bench, shape)?;
+                viewport.frames_next_stage |= bench.stage().set.bends().len() == 0;
+            }
+            Command::Draw => (viewport.drawing, viewport.shows_guides) = (Some(Drawing::Begun), true),
+            Command::AddBeside(spline) => adding::spline_beside(bench, &spline)?,
+            Command::AddBend { mesh, spline, is_placed } => adding::bend(bench, &mesh, &spline, is_placed)?,
+            Command::Rename(item, name) => bench.draft.step(|document, selection| {
+                let renamed = item.rename(document, &name)?;
+                if selection.item == item {
+                    selection.item = renamed;
                 }
-                self.baking.get_or_insert_with(|| Baking::start(document, output));
-                self.status = Ok("baking".into());
+                Ok(())
+            })?,
+            Command::Duplicate => bench.draft.step(|document, selection| {
+                selection.item.duplicate(document).map(|copy| *selection = copy.into())
+            })?,
+            Command::Remove => {
+                let removed = bench
+                    .draft
+                    .step(|document, selection| std::mem::take(selection).item.remove(document))?;
+                if removed > 1 {
+                    self.status = Ok(format!(
+                        "{} that needed it went too; Undo brings all back",
+                        counted(removed - 1, "item", "items")
+                    ));
+                }
             }
-            Command::Quit => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
-            Command::Undo => document.travel(Direction::Undo)?,
-            Command::Redo => document.travel(Direction::Redo)?,
-            Command::AddNode => nodes::add(document, None)?,
-            Command::InsertNode => nodes::insert(document, None)?,
-            Command::DeleteNode => nodes::delete(document)?,
-            Command::FrameAll => orbit.frame(document.stage())?,
-            Command::FromFront => orbit.look_from(0.0, 0.0),
-            Command::FromSide => orbit.look_from(FRAC_PI_2, 0.0),
-            Command::FromAbove => orbit.look_from(0.0, FRAC_PI_2),
-            Command::LoadTheirs => document.load_from_disk()?,
-            Command::KeepMine => document.pass_over_disk()?,
+            Command::MakeNodes => {
+                self.conversion =
+                    bench.draft.selection().spline().map(|name| jobs::make_nodes(bench, name.into()))
+            }
+            Command::AddNode => nodes::add(&mut bench.draft, None)?,
+            Command::InsertNode => nodes::insert(&mut bench.draft, None)?,
+            Command::DeleteNodes => nodes::delete(&mut bench.draft)?,
+
+            Command::FrameSelection => {
+                let (stage, selected) = (bench.stage(), selection_extent(bench)?);
+                viewport.orbit.frame(selected.as_ref().unwrap_or(&stage.extent), stage.origin);
+            }
+            Command::FrameAll => viewport.orbit.frame(&bench.stage().extent, bench.stage().origin),
+            Command::FromFront => viewport.orbit.look_from(0.0, 0.0),
+            Command::FromSide => viewport.orbit.look_from(FRAC_PI_2, 0.0),
+            Command::FromAbove => viewport.orbit.look_from(0.0, FRAC_PI_2),
+            Command::ToggleSnap => viewport.grid.snaps ^= true,
+            Command::ToggleGuides => viewport.shows_guides ^= true,
+            Command::DrawAnyway => viewport.picture.vertex_limit = 2 * bench.stage().vertices,
         }
+        Ok(())
+    }
+
+    fn save(&mut self) {
+        match self.bench.draft.path().map(|path| format!("saved {}", path.display())) {
+            Some(saved) => {
+                self.status = self.bench.draft.save().map(|()| saved).map_err(|error| error.to_string())
+            }
+            None => self.waiting.push(Command::Choose(Purpose::SaveAs(None))),
+        }
+    }
+
+    fn bake(&mut self) -> Result<()> {
+        let output = std::path::PathBuf::from(self.output().trim());
+        if self.replaceable.replace(output.clone()).as_ref() != Some(&output) && output.exists() {
+            return Err(format!("{} exists; bake again to replace it", output.display()).into());
+        }
+        self.baking = Some(jobs::bake(&self.bench, output));
         Ok(())
     }
 }

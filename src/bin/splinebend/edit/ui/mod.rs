@@ -1,7 +1,10 @@
 //! The editor's window.
 
+mod bars;
 mod commands;
-mod fields;
+mod contents;
+mod dialogs;
+pub(super) mod form;
 mod overlay;
 mod panel;
 mod picture;
@@ -9,26 +12,31 @@ mod viewport;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use commands::Command;
-use eframe::egui::{self, Ui, ViewportCommand};
+use dialogs::{Dialog, Leaving};
+use eframe::egui::{self, Rect, Ui, ViewportCommand};
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 use eframe::wgpu;
+use panel::PanelState;
 use viewport::Viewport;
 
-use super::baking::Baking;
-use super::document::{Document, Trouble};
+use super::jobs::Conversion;
+use super::task::Task;
+use super::workbench::Workbench;
 use crate::{Result, messages};
 
-/// How often files and a running bake are looked at.
-const POLL: Duration = Duration::from_millis(300);
-/// In points. If it grew with its numbers, the view would shift under a drag.
-const PANEL_WIDTH: f32 = 330.0;
+/// How often files are looked at, and how often work on another thread is.
+const POLL_FILES: Duration = Duration::from_millis(300);
+const POLL_WORK: Duration = Duration::from_millis(15);
+/// In points. If the panels grew with their contents, the view would shift under a drag.
+const CONTENTS_WIDTH: f32 = 200.0;
+const PANEL_WIDTH: f32 = 370.0;
 
-pub fn run(document: Document) -> Result<()> {
+pub fn run(bench: Workbench) -> Result<()> {
     let mut options = eframe::NativeOptions::default();
-    options.viewport = options.viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([640.0, 400.0]);
+    options.viewport = options.viewport.with_inner_size([1280.0, 800.0]).with_min_inner_size([900.0, 400.0]);
     options.wgpu_options.wgpu_setup = WgpuSetup::CreateNew(WgpuSetupCreateNew {
         // egui's own limits for GL allow no compute shaders.
         device_descriptor: Arc::new(|adapter| wgpu::DeviceDescriptor {
@@ -39,7 +47,7 @@ pub fn run(document: Document) -> Result<()> {
     });
     let start: eframe::AppCreator = Box::new(|context| {
         let gpu = context.wgpu_render_state.clone().ok_or("the window has no GPU device")?;
-        Ok(Box::new(Editor::new(document, Viewport::new(gpu)?)))
+        Ok(Box::new(Editor::new(bench, Viewport::new(gpu)?)))
     });
     eframe::run_native("splinebend", options, start).map_err(|error| {
         format!(
@@ -50,93 +58,104 @@ pub fn run(document: Document) -> Result<()> {
 }
 
 struct Editor {
-    document: Document,
+    bench: Workbench,
     viewport: Viewport,
+    panel: PanelState,
+    /// Where the panel of keys was last shown.
+    panel_rect: Rect,
     /// The outcome of the last action that had one.
     status: Result<String, String>,
-    output: String,
+    /// The file to bake to, if the user has named one.
+    output: Option<String>,
     /// The output that the user has agreed to replace, or has baked already.
     replaceable: Option<PathBuf>,
-    baking: Option<Baking>,
-    /// Commands from keys and buttons. They wait for the panel to apply a number that is being typed.
+    baking: Option<Task<String>>,
+    conversion: Option<Task<Conversion>>,
+    dialog: Option<Dialog>,
+    /// Commands from keys and buttons. They wait for the panel to apply a value that is being typed.
     waiting: Vec<Command>,
-    closing: Closing,
+    /// What the user wants to do, while they are asked whether to save first.
+    asking: Option<Leaving>,
+    may_close: bool,
     title: String,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Closing {
-    No,
-    Asking,
-    Confirmed,
+    files_polled: Instant,
 }
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        let shown = (self.bench.draft.document().clone(), self.bench.draft.selection().clone());
         let pressed_at =
             ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()));
-        if pressed_at.is_some() && self.baking.is_none() {
+        if pressed_at.is_some() {
             self.status = Ok(String::new());
         }
-        let is_asking = self.closing == Closing::Asking;
+        let is_asking = self.asking.is_some();
         let commands =
             if is_asking || self.viewport.is_dragging() { Vec::new() } else { Command::pressed(ui) };
         let is_leaving =
-            is_asking || !commands.is_empty() || pressed_at.is_some_and(|at| self.viewport.rect.contains(at));
+            is_asking || !commands.is_empty() || pressed_at.is_some_and(|at| !self.panel_rect.contains(at));
         let was_typing = is_leaving && ui.ctx().text_edit_focused();
+        // The keys that end a drawing also end typing.
+        let is_typing = ui.ctx().text_edit_focused();
 
         egui::Panel::top("commands").show(ui, |ui| self.show_commands(ui));
         egui::Panel::bottom("status").show(ui, |ui| self.show_status(ui));
-        egui::Panel::right("settings").resizable(false).exact_size(PANEL_WIDTH).show(ui, |ui| {
-            egui::ScrollArea::vertical().show(ui, |ui| self.show_panel(ui));
-        });
+        egui::Panel::left("contents")
+            .resizable(false)
+            .exact_size(CONTENTS_WIDTH)
+            .show(ui, |ui| self.show_contents(ui));
+        let panel = egui::Panel::right("keys")
+            .resizable(false)
+            .exact_size(PANEL_WIDTH)
+            .show(ui, |ui| self.show_panel(ui));
+        self.panel_rect = panel.response.rect;
         self.waiting.extend(commands);
         if was_typing {
             // The field has had its last keys, and applies them when it next finds the focus gone.
             ui.memory_mut(|memory| memory.stop_text_input());
-            ui.ctx().request_repaint();
         } else {
+            // A new name comes first, since the other commands were given after it was typed.
+            self.waiting.sort_by_key(|command| !matches!(command, Command::Rename(..)));
             std::mem::take(&mut self.waiting).into_iter().for_each(|command| self.perform(command, ui));
-            if is_asking {
-                self.ask_before_closing(ui);
-            }
+            let answered = self.show_question(ui).and(self.take_files(ui));
+            self.report(answered);
         }
         egui::CentralPanel::no_frame().show(ui, |ui| {
-            let shown = self.viewport.show(ui, &mut self.document);
+            let shown = self.viewport.show(ui, &mut self.bench, is_typing);
             self.report(shown);
+            self.show_notices(ui);
         });
 
         // A gesture ends when its button is let go.
-        let revision = self.document.revision();
         if !ui.input(|input| input.pointer.any_down()) {
-            let committed = self.document.commit();
+            let committed = self.bench.draft.commit();
             self.report(committed);
-            self.document.follow_disk();
-        }
-        if let Some(baking) = self.baking.take_if(|baking| baking.is_finished()) {
-            self.status = baking.finish().map_err(|error| error.to_string());
+            self.take_finished_work();
         }
         self.update_title(ui);
-        ui.ctx().request_repaint_after(if revision == self.document.revision() {
-            POLL
-        } else {
-            Duration::ZERO
+        let has_changed =
+            !Arc::ptr_eq(&shown.0, self.bench.draft.document()) || shown.1 != *self.bench.draft.selection();
+        ui.ctx().request_repaint_after(match self.bench.building() {
+            _ if has_changed || was_typing || !self.waiting.is_empty() => Duration::ZERO,
+            // A long build needs its cores more than its progress bar needs frames.
+            Some(task) if task.progress().is_none() => POLL_WORK,
+            _ => POLL_FILES,
         });
     }
 
     /// This runs even while the window is minimised.
     fn logic(&mut self, context: &egui::Context, _: &mut eframe::Frame) {
         let is_closing = context.input(|input| input.viewport().close_requested());
-        let may_lose_edits = self.document.has_unsaved_edits() || context.text_edit_focused();
-        if is_closing && self.closing != Closing::Confirmed && may_lose_edits {
+        let may_lose_edits = self.bench.draft.has_unsaved_edits() || context.text_edit_focused();
+        if is_closing && !self.may_close && may_lose_edits {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             context.send_viewport_cmd(ViewportCommand::Minimized(false));
-            self.closing = Closing::Asking;
+            self.asking = Some(Leaving::Quit);
         }
     }
 
     fn on_exit(&mut self) {
-        match self.baking.take().map(Baking::finish) {
+        match self.baking.take().map(Task::finish) {
             Some(Ok(summary)) => messages::say(summary),
             Some(Err(error)) => messages::error(error),
             None => {}
@@ -145,17 +164,23 @@ impl eframe::App for Editor {
 }
 
 impl Editor {
-    fn new(document: Document, viewport: Viewport) -> Self {
+    fn new(bench: Workbench, viewport: Viewport) -> Self {
         Self {
-            output: document.path().with_extension("glb").display().to_string(),
-            document,
+            bench,
             viewport,
+            panel: PanelState::default(),
+            panel_rect: Rect::NOTHING,
             status: Ok(String::new()),
+            output: None,
             replaceable: None,
             baking: None,
+            conversion: None,
+            dialog: None,
             waiting: Vec::new(),
-            closing: Closing::No,
+            asking: None,
+            may_close: false,
             title: String::new(),
+            files_polled: Instant::now(),
         }
     }
 
@@ -165,83 +190,35 @@ impl Editor {
         }
     }
 
+    /// By default it is beside the scene.
+    fn output(&self) -> String {
+        let beside = || {
+            self.bench.draft.path().unwrap_or("scene".as_ref()).with_extension("glb").display().to_string()
+        };
+        self.output.clone().unwrap_or_else(beside)
+    }
+
+    fn take_finished_work(&mut self) {
+        if let Some(baking) = self.baking.take_if(|task| task.is_finished()) {
+            self.status = baking.finish().map_err(|error| error.to_string());
+        }
+        if let Some(conversion) = self.conversion.take_if(|task| task.is_finished()) {
+            let applied = conversion.finish().and_then(|conversion| conversion.apply(&mut self.bench));
+            self.report(applied);
+        }
+        if self.files_polled.elapsed() >= POLL_FILES {
+            self.files_polled = Instant::now();
+            self.bench.follow_disk();
+        }
+    }
+
     fn update_title(&mut self, ui: &Ui) {
-        let mark = if self.document.has_unsaved_edits() { "*" } else { "" };
-        let name = self.document.path().file_name().unwrap_or_default().display();
-        let title = format!("{mark}{name} - splinebend");
+        let mark = if self.bench.draft.has_unsaved_edits() { "*" } else { "" };
+        let name = self.bench.draft.path().and_then(|path| path.file_name()).unwrap_or("untitled".as_ref());
+        let title = format!("{mark}{} - splinebend", name.display());
         if title != self.title {
             ui.ctx().send_viewport_cmd(ViewportCommand::Title(title.clone()));
             self.title = title;
-        }
-    }
-
-    fn show_commands(&mut self, ui: &mut Ui) {
-        ui.horizontal_wrapped(|ui| {
-            self.buttons(ui, &[Command::Save, Command::Undo, Command::Redo]);
-            ui.separator();
-            self.buttons(ui, &[Command::FrameAll, Command::FromFront, Command::FromSide, Command::FromAbove]);
-            ui.separator();
-            self.buttons(ui, &[Command::Bake]);
-            ui.label("to");
-            ui.text_edit_singleline(&mut self.output).on_hover_text("A .glb or .obj file");
-        });
-        match self.document.trouble().cloned() {
-            None => {}
-            Some(Trouble::Broken(why)) => {
-                ui.colored_label(
-                    ui.visuals().error_fg_color,
-                    format!("Showing the last good scene. On disk: {why}"),
-                );
-            }
-            Some(Trouble::Conflict) => {
-                ui.horizontal_wrapped(|ui| {
-                    ui.colored_label(
-                        ui.visuals().warn_fg_color,
-                        "The file has changed on disk, and differs from this scene.",
-                    );
-                    self.buttons(ui, &[Command::LoadTheirs, Command::KeepMine]);
-                });
-            }
-        }
-    }
-
-    fn show_status(&self, ui: &mut Ui) {
-        match &self.status {
-            Ok(message) if message.is_empty() => ui.add(egui::Label::new(self.viewport.hint()).truncate()),
-            Ok(message) => ui.label(message),
-            Err(message) => ui.colored_label(ui.visuals().error_fg_color, message),
-        };
-    }
-
-    fn ask_before_closing(&mut self, ui: &Ui) {
-        if !self.document.has_unsaved_edits() {
-            self.closing = Closing::Confirmed;
-            return ui.ctx().send_viewport_cmd(ViewportCommand::Close);
-        }
-        let modal = egui::Modal::new(ui.make_persistent_id("closing")).show(ui.ctx(), |ui| {
-            ui.heading("Save your edits before closing?");
-            ui.horizontal(|ui| {
-                let save = ui.button("Save");
-                if ui.memory(|memory| memory.focused().is_none()) {
-                    save.request_focus();
-                }
-                if save.clicked() {
-                    self.perform(Command::Save, ui);
-                    self.closing =
-                        if self.document.has_unsaved_edits() { Closing::No } else { Closing::Confirmed };
-                }
-                if ui.button("Discard").clicked() {
-                    self.closing = Closing::Confirmed;
-                }
-                if ui.button("Cancel").clicked() {
-                    self.closing = Closing::No;
-                }
-            });
-        });
-        if self.closing == Closing::Confirmed {
-            ui.ctx().send_viewport_cmd(ViewportCommand::Close);
-        } else if modal.should_close() {
-            self.closing = Closing::No;
         }
     }
 }

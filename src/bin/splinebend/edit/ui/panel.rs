@@ -1,198 +1,176 @@
-//! The side panel: the selected spline, its node and its bends, and the warnings.
+//! The panel on the right: the keys of whatever is selected.
 
-use eframe::egui::{CollapsingHeader, ComboBox, Label, RichText, Sense, Ui};
-use splinebend::Frame;
-use splinebend::io::document::{BendKeys, FillKey};
+use eframe::egui::{Id, ScrollArea, TextEdit, Ui};
+use glam::DVec3;
+use splinebend::io::document::NodeKeys;
 
 use super::Editor;
 use super::commands::Command;
-use super::fields::{degrees, grid, number, numbers, optional, row};
+use super::dialogs::Purpose;
+use super::form::{Form, text_field};
 use crate::Result;
-use crate::edit::document::{Selection, StagedWarning};
+use crate::edit::items::{Item, from_values, to_values};
+use crate::edit::keys::{Key, NODE, SetAside, Values};
+use crate::edit::nodes::{self, node_at};
+use crate::messages::counted;
 
-/// A noisy path can have thousands.
-pub const WARNINGS_SHOWN: usize = 50;
+/// What the panel remembers of the item that it shows.
+#[derive(Default)]
+pub struct PanelState {
+    item: Item,
+    pub filter: String,
+    set_aside: SetAside,
+}
+
+pub fn filter_id() -> Id {
+    Id::unique("find a key")
+}
 
 impl Editor {
     pub(super) fn show_panel(&mut self, ui: &mut Ui) {
-        self.choose_spline(ui);
-        for section in [Self::show_spline, Self::show_bends, Self::show_warnings] {
-            let shown = section(self, ui);
-            self.report(shown);
+        let item = self.bench.draft.selection().item.clone();
+        if item != self.panel.item {
+            self.panel = PanelState { item: item.clone(), ..PanelState::default() };
         }
-    }
-
-    /// The change in a distance for each point dragged: about what that is in the view.
-    fn distance_step(&self) -> f64 {
-        let orbit = self.viewport.orbit;
-        10f64.powf(orbit.point_size(orbit.target).log10().round())
-    }
-
-    fn choose_spline(&mut self, ui: &mut Ui) {
-        let (splines, mut chosen) = (&self.document.stage().splines, self.document.selection.spline);
         ui.add_space(4.0);
+        ui.push_id(&item, |ui| self.show_heading(ui, &item));
+        ui.add(
+            TextEdit::singleline(&mut self.panel.filter)
+                .id(filter_id())
+                .hint_text("Find a key")
+                .desired_width(f32::INFINITY),
+        );
+        ui.separator();
+        ScrollArea::both().id_salt(&item).auto_shrink(false).show(ui, |ui| {
+            let shown = self.show_node(ui).and(ui.push_id(&item, |ui| self.show_keys(ui, &item)).inner);
+            self.report(shown);
+        });
+    }
+
+    fn show_heading(&mut self, ui: &mut Ui, item: &Item) {
+        let name = item.name(self.bench.draft.document()).map(|(_, name)| name.to_owned());
         ui.horizontal(|ui| {
-            ui.heading("Spline");
-            if splines.is_empty() {
-                ui.weak("none: add one to the file");
-            } else {
-                let name = |index: usize| splines[index].name.as_str();
-                ComboBox::from_id_salt("spline").truncate().show_index(ui, &mut chosen, splines.len(), name);
+            ui.heading(match item {
+                Item::Scene => "Scene",
+                Item::Mesh(_) => "Mesh",
+                Item::Spline(_) => "Spline",
+                Item::Bend(_) => "Bend",
+            });
+            if let Some(name) = name {
+                self.waiting.extend(
+                    text_field(ui, &name).map(|new| Command::Rename(item.clone(), new.trim().into())),
+                );
+                self.buttons(ui, &[Command::Duplicate, Command::Remove]);
             }
         });
-        if chosen != self.document.selection.spline {
-            self.document.selection = Selection { spline: chosen, node: None };
-        }
-    }
-
-    fn show_spline(&mut self, ui: &mut Ui) -> Result<()> {
-        let (stage, index) = (self.document.stage(), self.document.selection.spline);
-        let Some(spline) = stage.spline(index) else { return Ok(()) };
-        ui.weak(format!("{} nodes, {} long", spline.nodes().len(), spline.length() as f32));
-        if !stage.splines[index].is_editable {
-            ui.label(
-                "It follows another spline, or its file of paths. To edit a file's here, make nodes of it with `splinebend import`.",
-            );
-            return Ok(());
-        }
-        let mut options = spline.options();
-        grid(ui, "spline", |ui| {
-            row(ui, "Closed", |ui| drop(ui.checkbox(&mut options.closed, "")));
-            row(ui, "Frame", |ui| {
-                ui.selectable_value(&mut options.frame, Frame::MinimalTwist, "minimal-twist");
-                ui.selectable_value(&mut options.frame, Frame::Up, "up");
-            });
-            row(ui, "Twist", |ui| degrees(ui, &mut options.twist));
+        ui.horizontal(|ui| {
+            ui.weak(self.summary(item));
+            if matches!(item, Item::Spline(_)) && self.bench.draft.selected_spline_nodes().is_empty() {
+                self.buttons(ui, &[Command::MakeNodes]);
+            }
         });
-        if options != spline.options() {
-            self.document.edit_spline(|spline| spline.set_options(options))?;
-        }
-        ui.separator();
-        let shown = self.show_node(ui);
-        ui.horizontal(|ui| self.buttons(ui, &[Command::AddNode, Command::InsertNode, Command::DeleteNode]));
-        shown
     }
 
-    fn show_node(&mut self, ui: &mut Ui) -> Result<()> {
-        let Selection { spline, node } = self.document.selection;
-        let (Some(spline), Some(index)) = (self.document.stage().spline(spline), node) else {
-            ui.heading("Node");
-            ui.weak("Click one to edit it.");
-            return Ok(());
+    /// What the last build made of an item.
+    fn summary(&self, item: &Item) -> String {
+        let stage = self.bench.stage();
+        match item {
+            Item::Scene => format!(
+                "{} when bent. Distances are in the scene's own unit.",
+                counted(stage.vertices as usize, "vertex", "vertices")
+            ),
+            Item::Mesh(name) => stage.mesh_bounds.get(name).map_or(String::new(), |[low, high]| {
+                let DVec3 { x, y, z } = high - low;
+                format!("{x:.3} long, {y:.3} high and {z:.3} wide")
+            }),
+            Item::Spline(name) => {
+                let (paths, length) = stage
+                    .paths_of(name)
+                    .fold((0, 0.0), |(paths, length), (_, path)| (paths + 1, length + path.length()));
+                match self.bench.draft.selected_spline_nodes().len() {
+                    0 => format!("{}, {length:.2} long", counted(paths, "path", "paths")),
+                    nodes => format!("{nodes} nodes, {length:.2} long"),
+                }
+            }
+            Item::Bend(index) => {
+                let parts = stage.bends.get(*index).into_iter().flatten();
+                let copies: u64 = parts.filter_map(|&part| stage.set.copy_count(part).ok()).sum();
+                counted(copies as usize, "copy", "copies")
+            }
+        }
+    }
+
+    /// Shows some values, and gives them back as the user has left them.
+    fn show_form(&mut self, ui: &mut Ui, item: &Item, keys: &[Key], old: &Values) -> Values {
+        let (document, orbit) = (self.bench.draft.document(), self.viewport.orbit);
+        let mut form = Form {
+            document,
+            own_name: item.name(document),
+            filter: &self.panel.filter.trim().to_lowercase().replace(' ', "_"),
+            distance_step: 10f64.powf(orbit.point_size(orbit.target).log10().round()),
+            wanted_file: None,
         };
-        ui.heading(format!("Node {index}"));
-        let ([before, after], step) = (spline.handles(index)?, self.distance_step());
-        let mut node = spline.nodes()[index];
-        let unstated = if node.handle_in.or(node.handle_out).is_some() { "mirrored" } else { "automatic" };
-        grid(ui, &format!("{:?}", self.document.selection), |ui| {
-            row(ui, "Position", |ui| numbers(ui, &mut node.position, step));
-            optional(ui, ["Handle in", unstated], &mut node.handle_in, before, |ui, handle| {
-                numbers(ui, handle, step)
-            });
-            optional(ui, ["Handle out", unstated], &mut node.handle_out, after, |ui, handle| {
-                numbers(ui, handle, step)
-            });
-            optional(ui, ["Up", "default"], &mut node.up, [0.0, 1.0, 0.0], |ui, up| numbers(ui, up, 0.01));
-            row(ui, "Scale", |ui| {
-                let [width, height] = node.scale;
-                let mut both = width;
-                if ui.add(number(&mut both, 0.01)).on_hover_text("Width and height together").changed() {
-                    node.scale =
-                        [both, if width == 0.0 || width == height { both } else { both * height / width }];
-                }
-            });
-            row(ui, "Width, height", |ui| numbers(ui, &mut node.scale, 0.01));
-            row(ui, "Roll", |ui| degrees(ui, &mut node.roll));
-        });
-        if node != spline.nodes()[index] {
-            self.document.edit_spline(|spline| spline.set_node(index, node))?;
-        }
-        Ok(())
+        let mut new = old.clone();
+        form.show(ui, keys, &mut new);
+        self.waiting.extend(
+            form.wanted_file.map(|(path, kind)| Command::Choose(Purpose::Key(item.clone(), path, kind))),
+        );
+        new
     }
 
-    /// Those along the selected spline.
-    fn show_bends(&mut self, ui: &mut Ui) -> Result<()> {
-        let (stage, selected) = (self.document.stage(), self.document.selection.spline);
-        let Some(staged) = stage.splines.get(selected) else { return Ok(()) };
-        let spline = stage.set.spline(staged.result)?;
+    fn show_keys(&mut self, ui: &mut Ui, item: &Item) -> Result<()> {
+        let old = item.values(self.bench.draft.document())?;
+        let mut new = self.show_form(ui, item, item.keys(), &old);
+        if new == old {
+            return Ok(());
+        }
+        self.panel.set_aside.settle(item.keys(), &old, &mut new);
+        self.bench.draft.edit(|document, _| item.set_values(document, new))
+    }
+
+    /// The keys of the node that was selected last. A change to them is made in every selected node.
+    fn show_node(&mut self, ui: &mut Ui) -> Result<()> {
+        let selection = self.bench.draft.selection().clone();
+        let Some(&index) = selection.nodes.last() else { return Ok(()) };
+        ui.horizontal(|ui| {
+            ui.strong(match selection.nodes.len() {
+                1 => format!("Node {index}"),
+                count => format!("{count} nodes"),
+            });
+            self.buttons(ui, &[Command::AddNode, Command::InsertNode, Command::DeleteNodes]);
+        });
+        let old = self.bench.draft.selected_spline_nodes()[index].clone();
+        let values = to_values(&old)?;
+        let mut new = ui
+            .push_id((&selection.item, index), |ui| self.show_form(ui, &selection.item, &NODE, &values))
+            .inner;
         ui.separator();
-        ui.heading("Bends");
-        let mut edit = None;
-        let along = stage.bends.iter().enumerate().filter(|(_, bend)| staged.comes_from(&bend.keys.spline));
-        for (place, (index, bend)) in along.enumerate() {
-            let mut settings = bend.keys.clone();
-            CollapsingHeader::new(bend.keys.name()).id_salt(index).default_open(place < 2).show(ui, |ui| {
-                grid(ui, "bend", |ui| bend_rows(ui, &mut settings, spline.length(), self.distance_step()));
-            });
-            if settings != bend.keys {
-                edit = Some((index, settings));
-            }
+        if new == values {
+            return Ok(());
         }
-        edit.map_or(Ok(()), |(index, settings)| self.document.edit_bend(index, settings))
-    }
-
-    /// Clicking one turns the view to it.
-    fn show_warnings(&mut self, ui: &mut Ui) -> Result<()> {
-        let stage = self.document.stage();
-        if !(stage.warnings.is_empty() && stage.notes.is_empty()) {
-            ui.separator();
-            ui.heading("Warnings");
-        }
-        for StagedWarning { bend, spline, warning } in stage.warnings.iter().take(WARNINGS_SHOWN) {
-            let text = RichText::new(format!("{}: {warning}", stage.bends[*bend].keys.name()));
-            let label = Label::new(text.color(ui.visuals().warn_fg_color)).sense(Sense::click());
-            if let (true, Some(spline)) =
-                (ui.add(label).clicked(), stage.set.spline(stage.splines[*spline].result).ok())
-            {
-                self.viewport.orbit.target =
-                    spline.station_at(warning.start.midpoint(warning.end))?.position.into();
-            }
-        }
-        if stage.warnings.len() > WARNINGS_SHOWN {
-            ui.weak(format!("and {} more", stage.warnings.len() - WARNINGS_SHOWN));
-        }
-        stage.notes.iter().for_each(|note| drop(ui.label(note)));
-        Ok(())
-    }
-}
-
-fn bend_rows(ui: &mut Ui, settings: &mut BendKeys, length: f64, step: f64) {
-    let shown = settings.fill.unwrap_or(FillKey::Stretch);
-    if settings.place.is_none() {
-        row(ui, "Fill", |ui| {
-            for fill in [FillKey::Stretch, FillKey::Once, FillKey::Repeat, FillKey::Fit, FillKey::Trim] {
-                if ui.selectable_label(shown == fill, format!("{fill:?}").to_lowercase()).clicked() {
-                    settings.fill = Some(fill);
+        self.state_present_handles(index, &values, &mut new);
+        let new: NodeKeys = from_values(new)?;
+        let moved = DVec3::from(new.position) - DVec3::from(old.position);
+        nodes::edit(&mut self.bench.draft, |nodes, selected| {
+            selected.iter().try_for_each(|&other| {
+                let position = DVec3::from(nodes[other].position);
+                nodes::change(&mut nodes[other], &old, &new)?;
+                if other != index && moved != DVec3::ZERO {
+                    nodes[other].position = node_at(position + moved).position;
                 }
-            }
-        });
+                Ok(())
+            })
+        })
     }
-    match shown {
-        FillKey::Fit => optional(ui, ["Count", "best fit"], &mut settings.count, 1.0, |ui, count| {
-            ui.add(number(count, 0.1).range(0.0..=1e6).max_decimals(0));
-            *count = count.round();
-        }),
-        FillKey::Repeat => row(ui, "Gap", |ui| {
-            let mut gap = settings.gap.unwrap_or(0.0);
-            if ui.add(number(&mut gap, step)).changed() {
-                settings.gap = Some(gap);
+
+    /// A handle that has just been ticked starts where it already is, so that the curve does not jump.
+    fn state_present_handles(&self, index: usize, old: &Values, new: &mut Values) {
+        let guide = self.bench.draft.selection().spline().and_then(|name| self.bench.guides().get(name));
+        let handles = guide.and_then(|guide| guide.spline.as_ref()?.handles(index).ok());
+        for (name, handle) in ["handle_in", "handle_out"].into_iter().zip(handles.into_iter().flatten()) {
+            if let (None, Some(value)) = (old.get(name), new.get_mut(name)) {
+                *value = node_at(handle.into()).position.into();
             }
-        }),
-        _ => {}
-    }
-    let mut is_per_curve = settings.per_curve == Some(true);
-    row(ui, "Per curve", |ui| {
-        if ui.checkbox(&mut is_per_curve, "").changed() {
-            settings.per_curve = Some(is_per_curve);
         }
-    });
-    if !is_per_curve {
-        let (start, end) = (settings.start.unwrap_or(0.0), settings.end.unwrap_or(f64::INFINITY));
-        optional(ui, ["Start", "0"], &mut settings.start, end.min(0.0), |ui, start| {
-            ui.add(number(start, step).range(f64::NEG_INFINITY..=end));
-        });
-        optional(ui, ["End", "the spline's end"], &mut settings.end, length.max(start), |ui, end| {
-            ui.add(number(end, step).range(start..=f64::INFINITY));
-        });
     }
 }

@@ -7,18 +7,25 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
 use crate::Result;
-use crate::edit::document::{Document, Revision};
+use crate::edit::mirror::Mirror;
 use crate::edit::orbit::Orbit;
+use crate::edit::workbench::Workbench;
 use crate::preview::{Canvas, Renderer, catch_failures};
 
+/// A slip in a gap or a tolerance could otherwise bring the window to a crawl.
+const FIRST_VERTEX_LIMIT: u64 = 5_000_000;
+
 pub struct Picture {
+    /// A stage whose bends have more vertices is not drawn.
+    pub vertex_limit: u64,
     gpu: RenderState,
     /// What the device reported, which by default would end the program and lose the edits.
     failures: mpsc::Receiver<String>,
     renderer: Renderer,
     target: Option<Target>,
-    /// What the target shows.
-    drawn: Option<(Revision, Orbit)>,
+    mirror: Mirror,
+    /// The view that the target shows.
+    drawn: Option<Orbit>,
 }
 
 struct Target {
@@ -33,7 +40,15 @@ impl Picture {
     pub fn new(gpu: RenderState) -> splinebend::Result<Self> {
         let renderer = Renderer::new(&gpu.device, &gpu.queue)?;
         let failures = catch_failures(&gpu.device);
-        Ok(Self { gpu, failures, renderer, target: None, drawn: None })
+        Ok(Self {
+            vertex_limit: FIRST_VERTEX_LIMIT,
+            gpu,
+            failures,
+            renderer,
+            target: None,
+            mirror: Mirror::default(),
+            drawn: None,
+        })
     }
 
     pub fn texture(&self) -> Option<TextureId> {
@@ -41,7 +56,7 @@ impl Picture {
     }
 
     /// Draws again if the scene, the view or the size in pixels has changed.
-    pub fn update(&mut self, document: &Document, orbit: &Orbit, pixels: [u32; 2]) -> Result<()> {
+    pub fn update(&mut self, bench: &Workbench, orbit: &Orbit, pixels: [u32; 2]) -> Result<()> {
         if let Some(failure) = self.failures.try_iter().last() {
             return Err(format!("the GPU failed ({failure}); save, and open the editor again").into());
         }
@@ -50,19 +65,17 @@ impl Picture {
             self.gpu.renderer.write().free_texture(&old.id);
             self.drawn = None;
         }
-        let (stage, wanted) = (document.stage(), (document.revision(), *orbit));
-        let drawn = self.drawn.replace(wanted);
-        if drawn == Some(wanted) {
-            return Ok(());
-        }
-        if drawn.is_none_or(|(revision, _)| revision.builds != wanted.0.builds) {
+        let has_changed = bench.stage().vertices <= self.vertex_limit && self.mirror.follow(bench)?;
+        let is_drawn = self.drawn.replace(*orbit) == Some(*orbit) && !has_changed;
+        let Some(stage) = self.mirror.stage().filter(|_| !is_drawn) else { return Ok(()) };
+        if has_changed {
             self.renderer.set_materials(&stage.materials);
         }
         let Target { canvas, encoded, .. } = self.target.get_or_insert_with(|| Target::new(&self.gpu, size));
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.renderer.draw(
-            &stage.set,
-            &stage.extent()?,
+            &self.mirror.set,
+            &stage.extent,
             &orbit.camera(stage.origin),
             canvas,
             &mut encoder,

@@ -7,19 +7,27 @@ use glam::{DVec2, DVec3};
 use super::overlay::Overlay;
 use super::picture::Picture;
 use crate::Result;
-use crate::edit::document::{Document, Selection};
 use crate::edit::nodes;
 use crate::edit::orbit::Orbit;
-use crate::edit::pointer::{Constraint, Drag, curve_at, grip_at};
+use crate::edit::pointer::{self, Constraint, Drag, Drawing, grip_at, select_within};
+use crate::edit::surface::Grid;
+use crate::edit::workbench::Workbench;
 
 /// Points of scrolling that magnify by a factor of e.
 const SCROLL_PER_ZOOM: f64 = 300.0;
 
 pub struct Viewport {
     pub orbit: Orbit,
-    /// Where it was last shown; `Rect::NOTHING` until it has been.
+    /// Where it was last shown.
     pub rect: Rect,
-    picture: Picture,
+    pub picture: Picture,
+    pub grid: Grid,
+    /// Whether curves and nodes are shown over the meshes.
+    pub shows_guides: bool,
+    /// While clicks draw a new spline.
+    pub drawing: Option<Drawing>,
+    /// Whether to move the camera so as to see everything, once the present keys have been built.
+    pub frames_next_stage: bool,
     gesture: Gesture,
     /// As it was while the button was last down.
     constraint: Constraint,
@@ -28,7 +36,9 @@ pub struct Viewport {
 /// What the primary button is doing.
 enum Gesture {
     Viewing,
-    Dragging(Box<Drag>),
+    Dragging(Drag),
+    /// Pulling a box from this corner.
+    Selecting(DVec2),
     Cancelled,
 }
 
@@ -38,9 +48,19 @@ impl Viewport {
             orbit: Orbit::new(DVec2::ONE),
             rect: Rect::NOTHING,
             picture: Picture::new(gpu)?,
+            grid: Grid::default(),
+            shows_guides: true,
+            drawing: None,
+            frames_next_stage: true,
             gesture: Gesture::Viewing,
-            constraint: Constraint::Facing,
+            constraint: Constraint::Natural,
         })
+    }
+
+    /// For another scene.
+    pub fn reset(&mut self) {
+        (self.orbit, self.drawing, self.gesture) = (Orbit::new(self.orbit.size), None, Gesture::Viewing);
+        self.frames_next_stage = true;
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -51,61 +71,93 @@ impl Viewport {
         if self.is_dragging() {
             "Hold X, Y or Z: along that axis.   Shift: level.   Alt: one handle alone.   Esc: cancel."
         } else {
-            "Drag: orbit.   Right or Shift drag: pan.   Scroll: zoom.   Double-click a curve: insert a node.   Ctrl+click: add one."
+            "Drag: orbit.   Right or Shift drag: pan.   Scroll: zoom.   F: frame the selection.   \
+             Shift+click or Ctrl+drag: select nodes.   Double-click a curve: insert a node.   Ctrl+click: add one."
         }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &mut Document) -> Result<()> {
+    /// `is_typing` says that the keys belong to a text field.
+    pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, is_typing: bool) -> Result<()> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::click_and_drag());
-        self.orbit.size = to_glam(rect.size());
-        if std::mem::replace(&mut self.rect, rect) == Rect::NOTHING {
-            self.orbit.frame(document.stage())?;
+        (self.rect, self.orbit.size) = (rect, to_glam(rect.size()));
+        let is_ended =
+            !is_typing && ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape));
+        self.drawing.take_if(|drawing| is_ended || !drawing.can_go_on(bench));
+        // The panel may have changed the nodes that the mouse is about to pick, and the mouse those that are drawn.
+        bench.update();
+        let edited = self.follow_mouse(ui, &response, bench);
+        bench.update();
+        if self.frames_next_stage {
+            self.orbit.frame(&bench.stage().extent, bench.stage().origin);
+            self.frames_next_stage = !bench.is_up_to_date() && bench.building().is_some();
         }
-        let edited = self.follow_mouse(ui, &response, document);
 
         let pixels = (rect.size() * ui.pixels_per_point()).round();
-        let drawn = self.picture.update(document, &self.orbit, [pixels.x as u32, pixels.y as u32]);
+        let drawn = self.picture.update(bench, &self.orbit, [pixels.x as u32, pixels.y as u32]);
         let painter = ui.painter_at(rect);
         if let Some(texture) = self.picture.texture() {
             painter.image(texture, rect, Rect::from_min_max(Pos2::ZERO, Pos2::new(1.0, 1.0)), Color32::WHITE);
         }
-        let hovered =
-            response.hover_pos().and_then(|at| grip_at(document, &self.orbit, to_glam(at - rect.min)));
-        Overlay { painter, orbit: &self.orbit, corner: rect.min }.draw(document, hovered);
+        let pointer =
+            response.interact_pointer_pos().or(response.hover_pos()).map(|at| to_glam(at - rect.min));
+        self.draw_overlay(&Overlay { painter, orbit: &self.orbit, corner: rect.min }, bench, pointer);
         edited.and(drawn)
     }
 
-    fn follow_mouse(&mut self, ui: &Ui, response: &Response, document: &mut Document) -> Result<()> {
+    fn draw_overlay(&self, overlay: &Overlay, bench: &Workbench, pointer: Option<DVec2>) {
+        let (stage, orbit) = (bench.stage(), &self.orbit);
+        // The grid would be drawn over any mesh, so it is shown only when it is of use.
+        if stage.ground.is_none() && (self.grid.snaps || self.drawing.is_some() || stage.bends.is_empty()) {
+            overlay.grid(self.grid);
+        }
+        if self.shows_guides {
+            overlay.guides(bench, pointer.and_then(|pointer| grip_at(bench, orbit, pointer)));
+        }
+        if let Some(drawing) = &self.drawing {
+            let next = pointer.and_then(|pointer| drawing.next_point(bench, orbit, self.grid, pointer));
+            overlay.drawing([drawing.last_point(bench), next]);
+        }
+        if let (Gesture::Selecting(from), Some(to)) = (&self.gesture, pointer) {
+            overlay.selection_box([*from, to]);
+        }
+        overlay.axes();
+    }
+
+    fn follow_mouse(&mut self, ui: &Ui, response: &Response, bench: &mut Workbench) -> Result<()> {
         let in_view = |at: Pos2| to_glam(at - response.rect.min);
         let (modifiers, pressed_at) = ui.input(|input| (input.modifiers, input.pointer.press_origin()));
-        if response.drag_started_by(PointerButton::Primary) {
-            document.commit()?;
-            let drag = pressed_at.and_then(|at| Drag::start(document, &self.orbit, in_view(at)));
-            self.gesture = drag.map_or(Gesture::Viewing, |drag| Gesture::Dragging(drag.into()));
+        if let Some(at) =
+            pressed_at.filter(|_| self.shows_guides && response.drag_started_by(PointerButton::Primary))
+        {
+            bench.draft.commit()?;
+            self.gesture = match modifiers.command {
+                true => Gesture::Selecting(in_view(at)),
+                false => {
+                    Drag::start(bench, &self.orbit, in_view(at)).map_or(Gesture::Viewing, Gesture::Dragging)
+                }
+            };
         }
-        if self.is_dragging() && ui.input(|input| input.key_pressed(Key::Escape)) {
+        if !matches!(self.gesture, Gesture::Viewing) && ui.input(|input| input.key_pressed(Key::Escape)) {
             self.gesture = Gesture::Cancelled;
-            document.cancel()?;
+            bench.draft.cancel();
         }
         // The keys of an undo may come in the very frame that ends a drag, and are no constraint.
         if response.dragged() {
             self.constraint = constraint(ui);
         }
-        let pointer = response.interact_pointer_pos().or(response.hover_pos()).map(in_view);
-        let edited = match (&self.gesture, pointer) {
+        let mut edited = Ok(());
+        match (&self.gesture, response.interact_pointer_pos().or(response.hover_pos()).map(in_view)) {
             (Gesture::Dragging(drag), Some(pointer)) => {
-                drag.move_to(document, &self.orbit, pointer, self.constraint, modifiers.alt)
+                edited = drag.move_to(bench, &self.orbit, pointer, self.constraint, self.grid, modifiers.alt);
             }
+            (Gesture::Selecting(from), Some(pointer)) => select_within(bench, &self.orbit, [*from, pointer]),
             (Gesture::Viewing, Some(pointer)) if response.clicked() => {
-                self.click(ui, response, document, pointer)
+                edited = self.click(ui, response, bench, pointer)
             }
-            (Gesture::Viewing, Some(pointer)) => {
-                self.navigate(ui, response, pointer);
-                Ok(())
-            }
-            _ => Ok(()),
-        };
+            (Gesture::Viewing, Some(pointer)) => self.navigate(ui, response, pointer),
+            _ => {}
+        }
         if !response.dragged() {
             self.gesture = Gesture::Viewing;
         }
@@ -125,33 +177,27 @@ impl Viewport {
         }
     }
 
-    fn click(&self, ui: &Ui, response: &Response, document: &mut Document, pointer: DVec2) -> Result<()> {
-        if ui.input(|input| input.modifiers.command) {
-            let end = nodes::open_end(document).map(|(_, node)| DVec3::from(node.position));
-            let at = end.and_then(|end| Some(end + constraint(ui).offset(&self.orbit, end, pointer)?));
-            return at.map_or(Ok(()), |at| nodes::add(document, Some(at)));
-        }
-        if let Some(grip) = grip_at(document, &self.orbit, pointer) {
-            document.selection = Selection { spline: grip.spline, node: Some(grip.node) };
-        } else if let Some((spline, parameter)) = curve_at(document, &self.orbit, pointer) {
-            document.selection = Selection { spline, node: None };
-            if response.double_clicked() {
-                nodes::insert(document, Some(parameter))?;
-            }
+    fn click(&mut self, ui: &Ui, response: &Response, bench: &mut Workbench, pointer: DVec2) -> Result<()> {
+        let modifiers = ui.input(|input| input.modifiers);
+        if let Some(drawing) = &self.drawing {
+            self.drawing = drawing.click(bench, &self.orbit, self.grid, pointer)?;
+            Ok(())
+        } else if modifiers.command {
+            let at = pointer::beyond_end(bench, &self.orbit, self.grid, pointer, constraint(ui));
+            at.map_or(Ok(()), |at| nodes::add(&mut bench.draft, Some(at)))
         } else {
-            document.selection.node = None;
+            pointer::click(bench, &self.orbit, pointer, modifiers.shift, response.double_clicked())
         }
-        Ok(())
     }
 }
 
 fn constraint(ui: &Ui) -> Constraint {
     ui.input(|input| match [Key::X, Key::Y, Key::Z].iter().position(|&key| input.key_down(key)) {
         // Undo and redo use two of these keys.
-        Some(_) if input.modifiers.command => Constraint::Facing,
+        Some(_) if input.modifiers.command => Constraint::Natural,
         Some(axis) => Constraint::Along(DVec3::AXES[axis]),
         None if input.modifiers.shift => Constraint::Level,
-        None => Constraint::Facing,
+        None => Constraint::Natural,
     })
 }
 

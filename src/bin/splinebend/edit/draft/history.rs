@@ -1,6 +1,7 @@
 //! Undo and redo.
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use super::Selection;
 
@@ -10,6 +11,8 @@ const MAX_BYTES: usize = 256 << 20;
 #[derive(Clone)]
 pub struct Snapshot {
     pub text: String,
+    /// What its paths are relative to. The scene may since have been saved in another folder.
+    pub folder: PathBuf,
     pub selection: Selection,
 }
 

@@ -1,0 +1,95 @@
+//! Edits to JSON text that leave every other byte as it was.
+//!
+//! `serde_json` finds the parts. The `jsonc-parser` crate would also make the edits, but it spreads an object over
+//! several lines when it gains a key, and a scene keeps each node on one.
+
+use std::ops::Range;
+
+use indexmap::IndexMap;
+use serde_json::value::RawValue;
+
+use crate::Result;
+
+/// Where a slice of `text` lies in it.
+fn span_of(part: &str, text: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+/// An object or an array, by its parts.
+pub struct Container<'a> {
+    json: &'a str,
+    /// Empty for an array.
+    pub keys: Vec<String>,
+    pub values: Vec<&'a str>,
+}
+
+/// One member of a container that is being written.
+pub struct Member {
+    /// Its index in the old container, unless it is new.
+    pub old: Option<usize>,
+    /// In an object: its key, if that is new or has changed.
+    pub key: Option<String>,
+    pub value: String,
+}
+
+impl<'a> Container<'a> {
+    /// `None` for any other value.
+    pub fn parse(json: &'a str) -> Result<Option<Self>> {
+        let (keys, values): (Vec<String>, Vec<&RawValue>) = match json.chars().next() {
+            Some('{') => serde_json::from_str::<IndexMap<_, &RawValue>>(json)?.into_iter().unzip(),
+            Some('[') => (Vec::new(), serde_json::from_str(json)?),
+            _ => return Ok(None),
+        };
+        Ok(Some(Self { json, keys, values: values.into_iter().map(RawValue::get).collect() }))
+    }
+
+    pub fn is_object(&self) -> bool {
+        self.json.starts_with('{')
+    }
+
+    pub fn value_of(&self, key: &str) -> Option<&'a str> {
+        self.keys.iter().position(|found| found == key).map(|index| self.values[index])
+    }
+
+    /// What comes before a member's value: the comma and the spaces, and then any key with its colon.
+    fn lead(&self, index: usize) -> (&'a str, &'a str) {
+        let start = index.checked_sub(1).map_or(1, |before| span_of(self.values[before], self.json).end);
+        let lead = &self.json[start..span_of(self.values[index], self.json).start];
+        lead.split_at(lead.find('"').unwrap_or(lead.len()))
+    }
+
+    /// The text with other members. Old ones keep the spaces around them, and new ones are spaced as their neighbours
+    /// are. The container must have had a member.
+    pub fn with_members(&self, members: &[Member]) -> String {
+        let (last, (opening, closing)) =
+            (self.values.len() - 1, (&self.json[..1], &self.json[self.json.len() - 1..]));
+        if members.is_empty() {
+            return format!("{opening}{closing}");
+        }
+        let (mut text, mut neighbour) = (format!("{opening}{}", self.lead(0).0), 0);
+        for (index, member) in members.iter().enumerate() {
+            neighbour = member.old.unwrap_or((neighbour + 1).min(last));
+            match (index, last, self.lead(0).0) {
+                (0, ..) => {}
+                (_, 0, "") => text += ", ",
+                (_, 0, indent) => text += &format!(",{indent}"),
+                _ => text += self.lead(neighbour.max(1)).0,
+            }
+            let key = self.lead(neighbour).1;
+            match &member.key {
+                // What follows the neighbour's key is its colon, with the spaces around that.
+                Some(new) => {
+                    text += &format!(
+                        "{}{}",
+                        serde_json::json!(new),
+                        &key[key.rfind('"').map_or(0, |at| at + 1)..]
+                    )
+                }
+                None => text += key,
+            }
+            text += &member.value;
+        }
+        text + &self.json[span_of(self.values[last], self.json).end..]
+    }
+}

@@ -1,0 +1,9 @@
+//! What the pointer does in the view.
+
+mod drag;
+mod drawing;
+mod picking;
+
+pub use drag::{Constraint, Drag};
+pub use drawing::{Drawing, beyond_end};
+pub use picking::{Grip, click, grip_at, grips, select_within, selection_extent};
