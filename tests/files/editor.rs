@@ -4,21 +4,14 @@ use glam::DVec3;
 use image::RgbImage;
 use serde_json::Value;
 
-use crate::desktop::Desktop;
+use crate::desktop::{Desktop, NODE, SELECTED, is_marker};
 use crate::support::{Folder, Outcome, repository};
 
-const NODE: [u8; 3] = [30, 120, 255];
-const SELECTED: [u8; 3] = [255, 210, 0];
 const SCENE: &str = include_str!("../../examples/scenes/roots.json");
-
-fn is_marker(screen: &RgbImage, [x, y]: [u32; 2], color: [u8; 3]) -> bool {
-    let is_near = |(x, y)| (0..3).all(|i| screen[(x, y)][i].abs_diff(color[i]) < 4);
-    [(x, y), (x - 2, y - 2), (x + 2, y - 2), (x - 2, y + 2), (x + 2, y + 2)].into_iter().all(is_near)
-}
 
 /// That is the tip of the root named "arch".
 fn rightmost_node(screen: &RgbImage) -> Option<[u32; 2]> {
-    let mut points = (10..970).rev().flat_map(|x| (40..760).map(move |y| [x, y]));
+    let mut points = (220..905).rev().flat_map(|x| (40..760).map(move |y| [x, y]));
     points.find(|&point| is_marker(screen, point, NODE))
 }
 
@@ -39,35 +32,9 @@ fn open_roots() -> (Folder, Desktop, [u32; 2]) {
         assert_eq!(desktop.outcome(), None, "the editor has ended");
         desktop.screen()[(640, 60)][0] > 150 && rightmost_node(&desktop.screen()).is_some()
     });
-    desktop.act("search --name splinebend windowfocus --sync");
+    desktop.focus();
     let tip = rightmost_node(&desktop.screen()).unwrap();
     (folder, desktop, tip)
-}
-
-/// Takes a node and moves it, and does not let go.
-fn drag(desktop: &mut Desktop, [x, y]: [u32; 2], to: [u32; 2]) {
-    desktop.act(&format!("mousemove {x} {y}"));
-    desktop.until("the node grows under the pointer", |desktop| {
-        is_marker(&desktop.screen(), [x, y - 2], NODE) && is_marker(&desktop.screen(), [x, y + 2], NODE)
-    });
-    desktop.act(&format!("mousedown 1 sleep 1 mousemove {} {}", to[0], to[1]));
-    desktop.until("the node follows", |desktop| is_marker(&desktop.screen(), to, SELECTED));
-}
-
-/// Clicks a field of the panel, and presses keys once its text is highlighted.
-fn type_in(desktop: &mut Desktop, [x, y]: [u32; 2], keys: &str) {
-    desktop.act(&format!("mousemove {x} {y} sleep 1 click 1"));
-    let is_highlighted = |at: (u32, u32, &image::Rgb<u8>)| {
-        at.0.abs_diff(x) < 20 && at.1.abs_diff(y) < 6 && at.2[2] > at.2[0].saturating_add(60)
-    };
-    desktop
-        .until("the field takes the keys", |desktop| desktop.screen().enumerate_pixels().any(is_highlighted));
-    desktop.act(&format!("key {keys}"));
-}
-
-fn press(desktop: &mut Desktop, keys: &str, title: &str) {
-    desktop.act(&format!("key {keys}"));
-    desktop.until(&format!("{keys} makes the title {title}"), |desktop| desktop.title().starts_with(title));
 }
 
 #[test]
@@ -76,7 +43,7 @@ fn gpu_a_dragged_node_is_undone_redone_saved_and_baked() {
     let (folder, mut desktop, tip) = open_roots();
     let (raised, halfway) = ([tip[0], tip[1] - 200], [tip[0], tip[1] - 90]);
     assert_eq!(bark_above(&desktop.screen(), halfway), 0);
-    drag(&mut desktop, tip, raised);
+    desktop.drag(tip, raised);
     desktop.until("the mesh follows, live", |desktop| bark_above(&desktop.screen(), halfway) > 50);
     desktop.act("mouseup 1");
     desktop.until("the edit can be undone", |desktop| {
@@ -85,9 +52,9 @@ fn gpu_a_dragged_node_is_undone_redone_saved_and_baked() {
         desktop.title() == "roots.json - splinebend"
     });
     desktop.until("the mesh is back", |desktop| bark_above(&desktop.screen(), halfway) == 0);
-    press(&mut desktop, "ctrl+shift+z", "*roots.json");
+    desktop.press("ctrl+shift+z", "*roots.json");
     assert_eq!(folder.read("roots.json"), SCENE.as_bytes());
-    press(&mut desktop, "ctrl+s", "roots.json");
+    desktop.press("ctrl+s", "roots.json");
     desktop.act("key ctrl+b");
     desktop.until("it has baked", |_| folder.path("roots.glb").exists());
     desktop.act("key ctrl+q");
@@ -113,11 +80,11 @@ fn gpu_a_dragged_node_is_undone_redone_saved_and_baked() {
 fn gpu_it_reloads_and_asks_before_closing_with_edits() {
     let (folder, mut desktop, tip) = open_roots();
     let halfway = [tip[0], tip[1] - 90];
-    let raised = SCENE.replace("[6.0, 0.7, 0.2]", "[6.0, 3.5, 0.2]");
+    let raised = SCENE.replace("[6.0, 0.7, 0.2]", "[6.0, 5.0, 0.2]");
     folder.write("roots.json", &raised);
     desktop.until("it reloads", |desktop| bark_above(&desktop.screen(), halfway) > 50);
 
-    press(&mut desktop, "ctrl+z", "*roots.json");
+    desktop.press("ctrl+z", "*roots.json");
     desktop.act("key ctrl+q");
     desktop.until("a question dims the view", |desktop| desktop.screen()[(640, 60)][0] < 150);
     assert_eq!((desktop.outcome(), folder.read("roots.json")), (None, raised.into_bytes()));
@@ -130,21 +97,21 @@ fn gpu_it_reloads_and_asks_before_closing_with_edits() {
 #[ignore = "needs a GPU adapter, Xvfb and xdotool: run scripts/test"]
 fn gpu_a_number_still_being_typed_is_saved_and_one_only_visited_is_not_rounded() {
     let (folder, mut desktop, [x, y]) = open_roots();
-    let precise = SCENE.replace("0.2], \"scale\": 0 }", "0.2], \"scale\": 0.0123456789 }");
+    let precise = SCENE.replace("0.2], \"scale\": 0 }", "0.2], \"scale\": 0.0123456789, \"roll\": 5 }");
     folder.write("roots.json", &precise);
     desktop.until("the tip is selected", |desktop| {
         desktop.act(&format!("mousemove {x} {y} click 1 sleep 1"));
         is_marker(&desktop.screen(), [x, y], SELECTED)
     });
-    let (width, roll) = ([1066, 307], [1066, 331]);
-    type_in(&mut desktop, width, "Return");
-    type_in(&mut desktop, roll, "9 0 ctrl+s");
+    let (width, roll) = ([1064, 268], [1064, 292]);
+    desktop.type_in(width, "Return");
+    desktop.type_in(roll, "9 0 ctrl+s");
     desktop.until("it is saved", |_| folder.read("roots.json") != precise.as_bytes());
     let saved = String::from_utf8(folder.read("roots.json")).unwrap();
-    assert_eq!(saved, precise.replace("789 }", "789, \"roll\": 90 }"));
+    assert_eq!(saved, precise.replace(": 5 }", ": 90 }"));
 
-    type_in(&mut desktop, roll, "4 5");
-    desktop.act("mousemove 29 12 sleep 1 click 1");
+    desktop.type_in(roll, "4 5");
+    desktop.act("mousemove 148 12 sleep 1 click 1");
     desktop.until("the Save button saves", |_| folder.read("roots.json") != saved.as_bytes());
     assert_eq!(String::from_utf8(folder.read("roots.json")).unwrap(), saved.replace(": 90 }", ": 45 }"));
 }
@@ -152,14 +119,10 @@ fn gpu_a_number_still_being_typed_is_saved_and_one_only_visited_is_not_rounded()
 #[test]
 fn a_bad_scene_or_no_display_is_an_error() {
     let folder = Folder::new();
-    folder.write("a.json", "{ \"version\": 1,\n \"bend\": [] }").write("b.json", "{ \"version\": 1 }");
+    folder.write("a.json", "{ \"version\": 1,\n \"bend\": [] }");
     folder.run("edit a.json").fails().says(&["a.json", "line 2", "\"bends\""]);
-    folder.run("edit missing.json").fails().says(&["missing.json", "check the path"]);
+    folder.run("edit missing/a.json").fails().says(&["missing/a.json", "check the path"]);
     let mut command = folder.command();
-    command
-        .args(["edit", "b.json"])
-        .env_remove("DISPLAY")
-        .env_remove("WAYLAND_DISPLAY")
-        .env_remove("WAYLAND_SOCKET");
+    command.arg("edit").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env_remove("WAYLAND_SOCKET");
     Outcome::of(&mut command).fails().says(&["needs a display"]);
 }

@@ -31,6 +31,7 @@ mod poses;
 mod remedies;
 mod render;
 mod resaved;
+mod road_tutorial;
 mod safety;
 mod support;
 mod surveys;

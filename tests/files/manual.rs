@@ -55,15 +55,18 @@ fn the_manuals_commands_run() {
         folder.write(name, std::fs::read(repository(source)).unwrap());
     }
     let pages = std::fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|page| page.is_file()).chain([repository("README.md")]);
+    // The road tutorial has tests of its own.
+    let pages = pages
+        .filter(|page| page.is_file() && !page.ends_with("tutorial-road.md"))
+        .chain([repository("README.md")]);
     let text: String = pages.map(|page| std::fs::read_to_string(page).unwrap()).collect();
     let blocks = text.split("```sh").skip(1).filter_map(|rest| rest.split("```").next());
     let commands = blocks.flat_map(str::lines).filter_map(|line| {
         let line = line.split(" #").next()?;
         line.strip_prefix("splinebend ").or(line.strip_prefix("cargo run --release -- "))
     });
-    // The editor's own tests open that scene in a window.
-    let commands = Vec::from_iter(commands.filter(|&command| command != "edit examples/scenes/roots.json"));
+    // The editor's own tests open a window.
+    let commands = Vec::from_iter(commands.filter(|&command| !command.starts_with("edit")));
     assert!(commands.len() >= 5, "{commands:?}");
     commands.iter().for_each(|command| drop(folder.run(command).succeeds()));
 }

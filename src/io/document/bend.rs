@@ -38,10 +38,10 @@ pub struct BendKeys {
     #[cfg_attr(test, schemars(transform = hint::distance(0).with(&["fill=repeat"])))]
     pub gap: Option<f64>,
     /// In place of fill: puts rigid copies at their own size, with the mesh's X = 0 on the spline.
-    #[cfg_attr(test, schemars(transform = hint::plain().in_place_of(&["fill", "lods", "slide", "start_cap", "end_cap"])))]
+    #[cfg_attr(test, schemars(transform = hint::plain().in_place_of(&["fill", "lods", "slide", "start_cap", "end_cap", "rigid=false", "corner=cut"])))]
     pub place: Option<PlaceKey>,
     /// With place: brings each copy to the ground.
-    #[cfg_attr(test, schemars(transform = hint::plain().with(&["place"])))]
+    #[cfg_attr(test, schemars(transform = hint::plain().with(&["place"]).on_ground()))]
     pub stand: Option<StandKey>,
     /// The names of placed bends on the same spline. Each gap between their copies is filled by itself.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -88,7 +88,7 @@ pub struct BendKeys {
     #[cfg_attr(test, schemars(transform = hint::name_in("meshes")))]
     pub end_cap: Option<String>,
     /// Moves the tiles this far along; they wrap.
-    #[cfg_attr(test, schemars(transform = hint::distance(0)))]
+    #[cfg_attr(test, schemars(transform = hint::distance(0).in_place_of(&["fill=trim"])))]
     pub slide: Option<f64>,
     /// Makes a texture coordinate follow distance.
     pub uv: Option<UvKeys>,
@@ -96,6 +96,7 @@ pub struct BendKeys {
     #[cfg_attr(test, schemars(transform = hint::distance(100)))]
     pub chunk: Option<f64>,
     /// Levels the ground under the bend.
+    #[cfg_attr(test, schemars(transform = hint::plain().on_ground()))]
     pub carve: Option<CarveKeys>,
     /// Drops the faces where copies meet, and shares the vertices whose attributes agree.
     pub weld: Option<bool>,

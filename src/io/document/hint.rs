@@ -58,9 +58,14 @@ impl Hint {
         self.set("x-with", conditions)
     }
 
-    /// It cannot be stated together with any of these keys.
+    /// It cannot be stated where any of these holds. They are written as those of [`with`](Self::with) are.
     pub fn in_place_of(self, keys: &[&str]) -> Self {
         self.set("x-in-place-of", keys)
+    }
+
+    /// It applies only in a scene that has a `ground`.
+    pub fn on_ground(self) -> Self {
+        self.set("x-needs-ground", true)
     }
 
     /// `null` means something other than leaving the key out.

@@ -66,7 +66,7 @@ pub struct SplineKeys {
     /// Makes scale and roll start and stop gently at each node.
     pub ease: Option<bool>,
     /// With the minimal-twist frame: the starting direction that the first node's up is stated for.
-    #[cfg_attr(test, schemars(transform = hint::numbers("XYZ", [1, 0, 0])))]
+    #[cfg_attr(test, schemars(transform = hint::numbers("XYZ", [1, 0, 0]).in_place_of(&["frame=up", "compat"])))]
     pub rest_direction: Option<[f64; 3]>,
     /// Reproduces another tool's results, faults included.
     pub compat: Option<CompatKey>,
@@ -82,6 +82,7 @@ pub struct SplineKeys {
     #[cfg_attr(test, schemars(transform = hint::example(hint::json!({"side": 1}))))]
     pub offset: Option<OffsetKeys>,
     /// Moves the whole curve vertically onto the ground.
+    #[cfg_attr(test, schemars(transform = hint::plain().on_ground()))]
     pub drape: Option<DrapeKeys>,
     /// Hangs each curve as a catenary, with its middle this far below its chord's.
     #[cfg_attr(test, schemars(transform = hint::distance(0.5)))]

@@ -125,6 +125,11 @@ pub fn file(bench: &mut Workbench, file: &Path, role: Role) -> Result<()> {
 pub fn shape(bench: &mut Workbench, shape: ShapeKey) -> Result<()> {
     let (mut mesh, mut extrude) = (MeshKeys::default(), ExtrudeKeys::default());
     extrude.shape = Some(shape);
+    // The sizes are the defaults, stated so that their fields are ready to be changed.
+    extrude.length = Some(1.0);
+    extrude.radius = (shape == ShapeKey::Tube).then_some(0.5);
+    extrude.width = (shape != ShapeKey::Tube).then_some(1.0);
+    extrude.height = (shape == ShapeKey::Box).then_some(1.0);
     mesh.extrude = Some(extrude);
     add_mesh(bench, &format!("{shape:?}").to_lowercase(), mesh, false)
 }

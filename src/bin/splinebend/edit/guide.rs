@@ -5,12 +5,15 @@ use splinebend::io::document::SplineKeys;
 use splinebend::io::{Document, ReadOptions, Scene};
 use splinebend::{Ground, Spline};
 
-/// About the most points that a spline's outline has, unless it has more nodes than that.
-const OUTLINE_POINTS: usize = 4096;
+/// About the most points that a scene's outlines have together, unless they have more nodes than that.
+const OUTLINE_POINTS: usize = 16_384;
+const MAX_POINTS_PER_CURVE: usize = 24;
 
 /// A spline whose nodes are in the scene file, before its steps such as `offset`.
 pub struct Guide {
     pub keys: SplineKeys,
+    /// Of the scene, which decides some defaults.
+    pub version: u32,
     /// `None` while its keys make no spline.
     pub spline: Option<Spline>,
     /// For a draped spline, which is shown and dragged on the ground whatever heights its nodes state.
@@ -29,13 +32,16 @@ impl Guide {
         let nodes = keys.nodes.as_ref()?;
         let ground = ground.filter(|_| keys.drape.is_some());
         let spline = stated_spline(document, name).ok();
-        let outline =
-            spline.iter().flat_map(outline).map(|(parameter, point)| (parameter, on(ground, point)));
+        let outline = spline
+            .iter()
+            .flat_map(|spline| outline(spline, document.splines.iter().len()))
+            .map(|(parameter, point)| (parameter, on(ground, point)));
         let mut only_draped = keys.without_steps();
         only_draped.drape.clone_from(&keys.drape);
         Some(Self {
             has_other_steps: only_draped != *keys,
             keys: keys.clone(),
+            version: document.version,
             nodes: nodes.iter().map(|node| on(ground, node.position.into())).collect(),
             outline: outline.collect(),
             ground: ground.cloned(),
@@ -63,9 +69,9 @@ pub fn stated_spline(document: &Document, name: &str) -> crate::Result<Spline> {
     Ok(scene.set().spline(id)?.clone())
 }
 
-/// Parameters and points close enough together to draw a spline by, its nodes among them.
-pub fn outline(spline: &Spline) -> Vec<(f64, DVec3)> {
-    let steps = (OUTLINE_POINTS / spline.curve_count()).clamp(1, 32);
+/// Parameters and points close enough together to draw a spline by, its nodes among them. It is one of `splines`.
+pub fn outline(spline: &Spline, splines: usize) -> Vec<(f64, DVec3)> {
+    let steps = (OUTLINE_POINTS / splines.max(4) / spline.curve_count()).clamp(1, MAX_POINTS_PER_CURVE);
     let point = |step: usize| {
         let parameter = step as f64 / steps as f64;
         Some((parameter, spline.station_at(spline.distance_at(parameter).ok()?).ok()?.position.into()))

@@ -112,8 +112,12 @@ impl Item {
                 let old =
                     std::mem::replace(document.bends.get_mut(*index).ok_or(GONE)?, from_values(values)?);
                 let new = document.bends[*index].name().to_owned();
-                if document.bends.iter().all(|other| other.name() != old.name()) {
-                    redirect(document, List::Bends, old.name(), &new)?;
+                if !is_named_on_spline(document, old.name(), &old.spline) {
+                    let neighbours = document.bends.iter_mut().filter(|other| other.spline == old.spline);
+                    neighbours
+                        .flat_map(|other| &mut other.between)
+                        .filter(|name| *name == old.name())
+                        .for_each(|name| name.clone_from(&new));
                 }
             }
         }
@@ -165,25 +169,29 @@ impl Item {
 
     /// Removes it, with the splines and the bends that cannot do without it. Returns how many items went in all.
     pub fn remove(&self, document: &mut Document) -> Result<usize> {
-        let (mut doomed, mut removed) = (Some(self.clone()), 0);
-        let mut gone = Vec::new();
-        while let Some(item) = doomed {
-            let (list, name) = item.name(document).map(|(list, name)| (list, name.to_owned())).ok_or(GONE)?;
-            match &item {
-                Self::Mesh(name) => drop(document.meshes.remove(name)),
-                Self::Spline(name) => drop(document.splines.remove(name)),
-                Self::Bend(index) => drop(document.bends.remove(*index)),
-                Self::Scene => {}
+        self.name(document).ok_or(GONE)?;
+        let (mut doomed, mut removed) = (vec![self.clone()], 0);
+        while !doomed.is_empty() {
+            removed += doomed.len();
+            let before = document.clone();
+            // From the last, so that the bends' indices hold.
+            for item in doomed.iter().rev() {
+                match item {
+                    Self::Mesh(name) => drop(document.meshes.remove(name)),
+                    Self::Spline(name) => drop(document.splines.remove(name)),
+                    Self::Bend(index) => drop(document.bends.remove(*index)),
+                    Self::Scene => {}
+                }
             }
-            // Bends may share a name.
-            if unused_name(document, list, &name) == name {
-                gone.push((list, name));
-            }
-            removed += 1;
-            doomed = forget(document, &gone)?;
+            doomed = forget_what_is_gone(document, &before)?;
         }
         Ok(removed)
     }
+}
+
+/// `between` finds a bend by both, since bends on different splines may share a name.
+fn is_named_on_spline(document: &Document, name: &str, spline: &str) -> bool {
+    document.bends.iter().any(|bend| bend.name() == name && bend.spline == spline)
 }
 
 const GONE: &str = "select a mesh, a spline or a bend first";
@@ -222,36 +230,48 @@ fn redirect(document: &mut Document, list: List, old: &str, new: &str) -> Result
     })
 }
 
-/// Drops the names that are `gone` from the keys that use them. It stops at an item that cannot do without one, and
-/// returns that.
-fn forget(document: &mut Document, gone: &[(List, String)]) -> Result<Option<Item>> {
-    let is_gone = |kind: &Kind, value: &Value| {
-        gone.iter().any(|(list, name)| matches!(kind, Kind::Name(found) if found == list) && value == name)
+/// Drops the keys that need something which `before` had and the document lacks. Returns the items that cannot do
+/// without such a key, and leaves those as they are.
+fn forget_what_is_gone(document: &mut Document, before: &Document) -> Result<Vec<Item>> {
+    let has = |document: &Document, list: List, name: &str, spline: &str| match list {
+        List::Meshes => document.meshes.get(name).is_some(),
+        List::Splines => document.splines.get(name).is_some(),
+        List::Bends => is_named_on_spline(document, name, spline),
     };
+    let is_ground_gone = before.ground.as_ref().is_some_and(|name| document.meshes.get(name).is_none());
+    let mut doomed = Vec::new();
     for item in every_item(document) {
         let old = item.values(document)?;
-        let mut new = old.clone();
+        let spline = old.get("spline").and_then(Value::as_str).unwrap_or_default();
+        let is_gone = |kind: &Kind, value: &Value| match (kind, value.as_str()) {
+            (Kind::Name(list), Some(name)) => {
+                has(before, *list, name, spline) && !has(document, *list, name, spline)
+            }
+            _ => false,
+        };
+        let (mut new, mut is_doomed) = (old.clone(), false);
         for key in item.keys() {
-            let is_void = match (&key.kind, new.get_mut(key.name)) {
+            let names_nothing = match (&key.kind, new.get_mut(key.name)) {
                 (Kind::List { of, .. }, Some(Value::Array(names))) => {
                     names.retain(|name| !is_gone(of, name));
-                    names.is_empty()
+                    names.is_empty() && matches!(**of, Kind::Name(_))
                 }
                 (kind, value) => value.is_some_and(|value| is_gone(kind, value)),
             };
             // The only name that a spline states is that of its source.
-            if is_void && (key.is_required || matches!(item, Item::Spline(_))) {
-                return Ok(Some(item));
-            } else if is_void {
+            is_doomed |= names_nothing && (key.is_required || matches!(item, Item::Spline(_)));
+            if names_nothing || is_ground_gone && key.needs_ground() {
                 new.remove(key.name);
             }
         }
-        if new != old {
+        if is_doomed {
+            doomed.push(item);
+        } else if new != old {
             SetAside::default().settle(item.keys(), &old, &mut new);
             item.set_values(document, new)?;
         }
     }
-    Ok(None)
+    Ok(doomed)
 }
 
 /// How a scene in `folder` names a file: by a relative path with forward slashes, where there is one.

@@ -1,17 +1,18 @@
 //! The slow things that a user asks for: baking, and turning a spline into nodes.
 
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use splinebend::io::document::SplineKeys;
-use splinebend::io::{Document, FileInfo, ReadOptions};
+use splinebend::io::{Document, FileInfo, Scene};
 use splinebend::{Backend, Baker};
 
 use super::items::{Item, unused_name};
 use super::keys::List;
 use super::stage::owner_of;
 use super::task::Task;
-use super::workbench::{Recipe, Workbench};
+use super::workbench::Workbench;
 use crate::Result;
 use crate::messages::counted;
 
@@ -45,13 +46,10 @@ pub fn make_nodes(bench: &Workbench, name: String) -> Task<Conversion> {
     Task::start(move |progress| {
         let before = recipe.document.clone();
         let old = before.splines.get(&name).ok_or("select a spline first")?;
-        let mut after = (*before).clone();
-        state_map_origin(&mut after, &recipe, options);
-
         let bare = Arc::make_mut(&mut recipe.document);
         bare.splines.insert(&name, old.without_steps());
         bare.bends.clear();
-        let scene = recipe.build(progress)?;
+        let (scene, mut after) = (recipe.build(progress)?, (*before).clone());
         let mut paths = Vec::new();
         for (path, id) in scene.splines().filter(|(path, _)| owner_of(path, &before) == name) {
             paths.push((&path[name.len()..], with_steps(scene.set().spline(id)?.into(), old)));
@@ -69,32 +67,38 @@ pub fn make_nodes(bench: &Workbench, name: String) -> Task<Conversion> {
         if !names.contains(&name) {
             Item::Spline(name).remove(&mut after)?;
         }
+        if let Some(file) = &old.file
+            && let Some(origin) = FileInfo::read(recipe.folder.join(file), old, options)?.map_origin
+        {
+            recipe.document = after.clone().into();
+            keep_maps_in_place(&mut after, [&scene, &recipe.build(progress)?], origin);
+        }
         Ok(Conversion { spline: names.into_iter().next().unwrap_or_default(), before, after })
     })
 }
 
 /// `keys`, with the steps of `old`. Its limits are kept too, since their defaults depend on the scene's version.
 fn with_steps(mut keys: SplineKeys, old: &SplineKeys) -> SplineKeys {
-    let old = old.clone();
-    (keys.reverse, keys.simplify, keys.corner_radius) = (old.reverse, old.simplify, old.corner_radius);
-    (keys.offset, keys.drape, keys.sag) = (old.offset, old.drape, old.sag);
-    (keys.handle_limit, keys.miter_limit) =
-        (keys.handle_limit.or(old.handle_limit), keys.miter_limit.or(old.miter_limit));
+    keys.reverse = old.reverse;
+    keys.simplify = old.simplify;
+    keys.corner_radius = old.corner_radius;
+    keys.offset.clone_from(&old.offset);
+    keys.drape.clone_from(&old.drape);
+    keys.sag = old.sag;
+    keys.handle_limit = keys.handle_limit.or(old.handle_limit);
+    keys.miter_limit = keys.miter_limit.or(old.miter_limit);
     keys
 }
 
-/// Files in degrees share the origin of the first. Each is made to state it, so that none moves when that one goes.
-fn state_map_origin(document: &mut Document, recipe: &Recipe, options: ReadOptions) {
-    let files = Vec::from_iter(recipe.document.splines.iter().filter(|(_, keys)| keys.file.is_some()));
-    let mut shared = files.iter().find_map(|(_, keys)| keys.map_origin);
-    for (name, keys) in files.iter().filter(|(_, keys)| files.len() > 1 && keys.map_origin.is_none()) {
-        // The build that follows reports a file that cannot be read.
-        let info =
-            keys.file.as_ref().and_then(|file| FileInfo::read(recipe.folder.join(file), keys, options).ok());
-        if let (Some(own), Some(keys)) =
-            (info.and_then(|info| info.map_origin), document.splines.get_mut(name))
-        {
-            keys.map_origin = Some(*shared.get_or_insert(own));
+/// Files in degrees share the origin of the first. Those that have moved since it became nodes are made to state it.
+fn keep_maps_in_place(document: &mut Document, [before, after]: [&Scene; 2], origin: [f64; 2]) {
+    let start = |scene: &Scene, id| scene.set().spline(id).ok().map(|spline| spline.nodes()[0].position);
+    let starts: HashMap<_, _> = before.splines().map(|(name, id)| (name, start(before, id))).collect();
+    for (name, id) in after.splines() {
+        let has_moved = starts.get(name).is_some_and(|old| *old != start(after, id));
+        let keys = document.splines.get_mut(owner_of(name, document));
+        if let Some(keys) = keys.filter(|keys| has_moved && keys.file.is_some()) {
+            keys.map_origin = Some(origin);
         }
     }
 }
@@ -105,7 +109,8 @@ fn repeat_for_path(document: &mut Document, before: &Document, name: &str, suffi
     let copy = unused_name(document, List::Splines, &format!("{name}{suffix}"));
     document.splines.insert(&copy, before.splines.get(name).cloned().unwrap_or_default());
     for mut bend in before.bends.iter().filter(|bend| bend.spline == name).cloned() {
-        (bend.name, bend.spline) = (Some(format!("{}{suffix}", bend.name())), copy.clone());
+        bend.name = Some(format!("{}{suffix}", bend.name()));
+        bend.spline.clone_from(&copy);
         bend.between.iter_mut().for_each(|posts| *posts += suffix);
         document.bends.push(bend);
     }
@@ -125,7 +130,8 @@ impl Conversion {
             return Err("the scene changed while its nodes were being made; make them again".into());
         }
         bench.draft.step(|document, selection| {
-            (*document, *selection) = (self.after, Item::Spline(self.spline).into());
+            *document = self.after;
+            *selection = Item::Spline(self.spline).into();
             Ok(())
         })
     }

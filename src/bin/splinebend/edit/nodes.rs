@@ -103,6 +103,19 @@ pub fn delete(draft: &mut Draft) -> Result<()> {
     })
 }
 
+/// Writes out both handles of each selected node as they are now, so that the curve stays as it is.
+pub fn state_handles(draft: &mut Draft) -> Result<()> {
+    let spline = selected_spline(draft)?;
+    step(draft, |nodes, selected| {
+        for &index in selected.iter() {
+            let [before, after] = spline.handles(index)?.map(|handle| node_at(handle.into()).position);
+            nodes[index].handle_in.get_or_insert(before);
+            nodes[index].handle_out.get_or_insert(after);
+        }
+        Ok(())
+    })
+}
+
 fn split(draft: &mut Draft, old: &Spline, distance: f64) -> Result<()> {
     let mut new = old.clone();
     let added = new.split(distance)?;

@@ -20,12 +20,17 @@ pub struct Orbit {
     /// Radians about +Y, and above the horizon.
     yaw: f64,
     pitch: f64,
+    /// The same angles, kept since every point of every curve is turned by them.
+    rotation: DQuat,
 }
 
 impl Orbit {
     pub fn new(size: DVec2) -> Self {
         let [yaw, pitch] = FIRST_ANGLES.map(f64::to_radians);
-        Self { target: DVec3::ZERO, size, distance: 1.0, yaw, pitch }
+        let mut orbit =
+            Self { target: DVec3::ZERO, size, distance: 1.0, yaw, pitch, rotation: DQuat::IDENTITY };
+        orbit.look_from(yaw, pitch);
+        orbit
     }
 
     /// Moves so as to see all of an extent that is relative to `origin`, from the same angles.
@@ -42,6 +47,7 @@ impl Orbit {
 
     pub fn look_from(&mut self, yaw: f64, pitch: f64) {
         (self.yaw, self.pitch) = (yaw, pitch.clamp(-FRAC_PI_2, FRAC_PI_2));
+        self.rotation = DQuat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0);
     }
 
     /// The target follows the pointer.
@@ -88,7 +94,7 @@ impl Orbit {
     }
 
     pub fn rotation(&self) -> DQuat {
-        DQuat::from_euler(EulerRot::YXZ, self.yaw, -self.pitch, 0.0)
+        self.rotation
     }
 
     pub fn forward(&self) -> DVec3 {

@@ -60,12 +60,12 @@ pub fn owner_of<'a>(name: &'a str, document: &Document) -> &'a str {
 
 impl Stage {
     pub fn new(document: Arc<Document>, scene: Scene) -> Result<Self> {
-        let mut splines = Vec::new();
+        let (mut splines, count) = (Vec::new(), scene.splines().count());
         for (name, id) in scene.splines() {
             splines.push(StagedSpline {
                 owner: owner_of(name, &document).into(),
                 id,
-                outline: outline(scene.set().spline(id)?),
+                outline: outline(scene.set().spline(id)?, count),
             });
         }
         let (mut bends, mut warnings) = (vec![Vec::new(); document.bends.len()], Vec::new());

@@ -25,10 +25,14 @@ impl Default for Grid {
 }
 
 impl Grid {
-    /// If it snaps, the nearest multiple of the spacing in each coordinate that differs from `unmoved`'s.
-    pub fn snap(self, point: DVec3, unmoved: DVec3) -> DVec3 {
-        let snapped = (point / self.spacing).round() * self.spacing;
-        if self.snaps { DVec3::select(point.cmpeq(unmoved), point, snapped) } else { point }
+    /// If it snaps, the nearest multiple of the spacing in each coordinate.
+    fn snap(self, point: DVec3) -> DVec3 {
+        if self.snaps { (point / self.spacing).round() * self.spacing } else { point }
+    }
+
+    /// Where a move ends. The coordinates that it leaves alone do not snap.
+    pub fn snap_move(self, from: DVec3, to: DVec3) -> DVec3 {
+        DVec3::select(to.cmpeq(from), to, self.snap(to))
     }
 }
 
@@ -37,7 +41,7 @@ pub fn landing(stage: &Stage, orbit: &Orbit, grid: Grid, pointer: DVec2, level: 
     let on_ground = on_ground(stage, orbit, pointer);
     let point = on_ground.or_else(|| orbit.on_plane(pointer, DVec3::Y * level, DVec3::Y))?;
     let precision = orbit.point_size(point);
-    let DVec3 { x, z, .. } = grid.snap(rounded(point, precision), DVec3::NAN);
+    let DVec3 { x, z, .. } = grid.snap(rounded(point, precision));
     let height =
         on_ground.map(|hit| stage.ground.as_ref().and_then(|ground| ground.height_at(x, z)).unwrap_or(hit.y));
     Some(DVec3::new(x, height.map_or(level, |height| rounded(DVec3::splat(height), precision).y), z))
@@ -63,7 +67,11 @@ pub fn on_ground(stage: &Stage, orbit: &Orbit, pointer: DVec2) -> Option<DVec3> 
         steps.find(|&[near, far]| is_above(far) == Some(false) && is_above(near) == Some(true))?;
     for _ in 0..BISECTIONS {
         let middle = above.midpoint(below);
-        *(if is_above(middle) == Some(false) { &mut below } else { &mut above }) = middle;
+        if is_above(middle) == Some(false) {
+            below = middle;
+        } else {
+            above = middle;
+        }
     }
     Some(eye + ray * below)
 }

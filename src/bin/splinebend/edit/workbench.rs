@@ -76,6 +76,7 @@ impl Workbench {
     }
 
     /// Whether the stage is that of the draft's present keys.
+    #[cfg(test)]
     pub fn is_up_to_date(&self) -> bool {
         Arc::ptr_eq(&self.stage.document, self.draft.document())
     }
@@ -93,7 +94,13 @@ impl Workbench {
     pub fn update(&mut self) {
         if let Some(task) = self.building.take_if(|task| task.is_finished()) {
             match task.finish() {
-                Ok(stage) => (self.stage, self.fault, self.guided) = (stage.into(), None, None),
+                Ok(stage) => {
+                    self.stage = stage.into();
+                    self.fault = None;
+                    // The ground may have changed.
+                    self.guides.retain(|_, guide| guide.keys.drape.is_none());
+                    self.guided = None;
+                }
                 Err(error) => self.fault = Some(error.to_string()),
             }
         }
@@ -118,6 +125,7 @@ impl Workbench {
     /// Looks for changes to the scene file and to the files that it names.
     pub fn follow_disk(&mut self) {
         self.draft.follow_disk();
+        self.cache.clear_poison();
         if self.cache.try_lock().is_ok_and(|cache| cache.is_stale()) {
             self.asked_for = None;
         }
@@ -126,7 +134,9 @@ impl Workbench {
     fn renew_guides(&mut self, document: &Document) {
         let mut old = std::mem::take(&mut self.guides);
         for (name, keys) in document.splines.iter() {
-            let kept = old.swap_remove(name).filter(|guide| guide.keys == *keys && keys.drape.is_none());
+            let kept = old
+                .swap_remove(name)
+                .filter(|guide| guide.keys == *keys && guide.version == document.version);
             let guide = kept.or_else(|| Guide::new(document, name, self.stage.ground.as_ref()));
             self.guides.extend(guide.map(|guide| (name.into(), guide)));
         }

@@ -21,12 +21,22 @@ impl Extent {
         for bend in bends {
             corners.extend(set.bounds(bend)?.into_iter().flat_map(corners_of));
         }
+        Ok(Self::around(corners))
+    }
+
+    /// The same with more points.
+    #[cfg(feature = "editor")]
+    pub fn including(&self, points: impl IntoIterator<Item = Vec3>) -> Self {
+        Self::around(self.corners.iter().copied().chain(points).collect())
+    }
+
+    fn around(mut corners: Vec<Vec3>) -> Self {
         if corners.is_empty() {
             corners.extend([Vec3::NEG_ONE, Vec3::ONE]);
         }
         let min = corners.iter().copied().fold(Vec3::INFINITY, Vec3::min);
         let max = corners.iter().copied().fold(Vec3::NEG_INFINITY, Vec3::max);
-        Ok(Self { corners, min, max })
+        Self { corners, min, max }
     }
 
     pub fn center(&self) -> Vec3 {

@@ -135,7 +135,9 @@ impl Draft {
         if text != self.text {
             self.history.record(Snapshot { selection, ..self.snapshot() });
         }
-        (self.text, self.committed, self.selected_before) = (text, self.document.clone(), None);
+        self.text = text;
+        self.committed = self.document.clone();
+        self.selected_before = None;
         Ok(())
     }
 
@@ -169,7 +171,8 @@ impl Draft {
     fn restore(&mut self, snapshot: Snapshot) -> Result<()> {
         let (text, document) = snapshot.moved_to(&self.folder)?;
         self.document = document.into();
-        (self.text, self.committed) = (text, self.document.clone());
+        self.committed = self.document.clone();
+        self.text = text;
         self.select(snapshot.selection);
         Ok(())
     }

@@ -1,5 +1,7 @@
 //! Writing edits into a scene's text. Only the keys whose values differ are touched.
 
+use std::cmp::Reverse;
+
 use splinebend::io::Document;
 
 use super::splice::{Container, Member};
@@ -115,23 +117,32 @@ impl<'a> Style<'a> {
 /// While the lists differ in length, items come or go wherever that makes the next pair more alike. That is exact for
 /// what one edit does: nodes or bends are added or removed, and the items beside them may change a little.
 fn predecessors(old: &[&str], new: &[&str]) -> Vec<Option<usize>> {
+    const SAME: usize = usize::MAX;
+    // Of two that differ, the number of bytes up to their first difference.
     let likeness = |from: usize, to: usize| match (old.get(from), new.get(to)) {
-        (Some(old), Some(new)) if old == new => usize::MAX,
+        (Some(old), Some(new)) if old == new => SAME,
         (Some(old), Some(new)) => old.bytes().zip(new.bytes()).take_while(|(old, new)| old == new).count(),
         _ => 0,
     };
-    let mut from = 0;
-    let next = |to: usize| {
+    let (mut found, mut from) = (Vec::new(), 0);
+    for to in 0..new.len() {
         let (old_left, new_left) = (old.len() - from, new.len() - to);
-        if new_left > old_left
-            && (old_left == 0
-                || (1..=new_left - old_left).any(|skip| likeness(from, to + skip) > likeness(from, to)))
-        {
-            return None;
+        let (added, removed) = (new_left.saturating_sub(old_left), old_left.saturating_sub(new_left));
+        let here = likeness(from, to);
+        let is_added =
+            old_left == 0 || here < SAME && (1..=added).any(|later| likeness(from, to + later) > here);
+        if is_added {
+            found.push(None);
+            continue;
         }
-        let spare = old_left.saturating_sub(new_left);
-        from += 1 + (0..=spare).rev().max_by_key(|skip| likeness(from + skip, to)).unwrap_or(0);
-        Some(from - 1)
-    };
-    (0..new.len()).map(next).collect()
+        // The old items before the first of the most alike were removed.
+        let candidates = from..=from + removed;
+        let same = candidates.clone().find(|&candidate| likeness(candidate, to) == SAME);
+        from = same
+            .or_else(|| candidates.min_by_key(|&candidate| Reverse(likeness(candidate, to))))
+            .unwrap_or(from);
+        found.push(Some(from));
+        from += 1;
+    }
+    found
 }

@@ -24,6 +24,16 @@ pub struct Container<'a> {
     pub values: Vec<&'a str>,
 }
 
+/// The parts of the text before a member's value. In an array there is only a gap.
+struct Lead<'a> {
+    /// The comma and the spaces.
+    gap: &'a str,
+    /// With its quotes.
+    key: &'a str,
+    /// With the spaces around it.
+    colon: &'a str,
+}
+
 /// One member of a container that is being written.
 pub struct Member {
     /// Its index in the old container, unless it is new.
@@ -52,11 +62,22 @@ impl<'a> Container<'a> {
         self.keys.iter().position(|found| found == key).map(|index| self.values[index])
     }
 
-    /// What comes before a member's value: the comma and the spaces, and then any key with its colon.
-    fn lead(&self, index: usize) -> (&'a str, &'a str) {
+    /// What comes between a member's value and the value or the bracket before it.
+    fn lead(&self, index: usize) -> Lead<'a> {
         let start = index.checked_sub(1).map_or(1, |before| span_of(self.values[before], self.json).end);
         let lead = &self.json[start..span_of(self.values[index], self.json).start];
-        lead.split_at(lead.find('"').unwrap_or(lead.len()))
+        let (gap, rest) = lead.split_at(lead.find('"').unwrap_or(lead.len()));
+        let (key, colon) = rest.split_at(rest.rfind('"').map_or(0, |quote| quote + 1));
+        Lead { gap, key, colon }
+    }
+
+    /// The comma and the spaces to put before a member, when it is not the first.
+    fn separator(&self, index: usize) -> String {
+        match self.lead(0).gap {
+            _ if self.values.len() > 1 => self.lead(index.max(1)).gap.into(),
+            "" => ", ".into(),
+            indent => format!(",{indent}"),
+        }
     }
 
     /// The text with other members. Old ones keep the spaces around them, and new ones are spaced as their neighbours
@@ -67,27 +88,15 @@ impl<'a> Container<'a> {
         if members.is_empty() {
             return format!("{opening}{closing}");
         }
-        let (mut text, mut neighbour) = (format!("{opening}{}", self.lead(0).0), 0);
+        let (mut text, mut neighbour) = (format!("{opening}{}", self.lead(0).gap), 0);
         for (index, member) in members.iter().enumerate() {
             neighbour = member.old.unwrap_or((neighbour + 1).min(last));
-            match (index, last, self.lead(0).0) {
-                (0, ..) => {}
-                (_, 0, "") => text += ", ",
-                (_, 0, indent) => text += &format!(",{indent}"),
-                _ => text += self.lead(neighbour.max(1)).0,
+            if index > 0 {
+                text += &self.separator(neighbour);
             }
-            let key = self.lead(neighbour).1;
-            match &member.key {
-                // What follows the neighbour's key is its colon, with the spaces around that.
-                Some(new) => {
-                    text += &format!(
-                        "{}{}",
-                        serde_json::json!(new),
-                        &key[key.rfind('"').map_or(0, |at| at + 1)..]
-                    )
-                }
-                None => text += key,
-            }
+            let Lead { key, colon, .. } = self.lead(neighbour);
+            text += &member.key.as_ref().map_or(key.into(), |new| serde_json::json!(new).to_string());
+            text += colon;
             text += &member.value;
         }
         text + &self.json[span_of(self.values[last], self.json).end..]

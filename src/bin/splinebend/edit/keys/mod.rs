@@ -191,6 +191,11 @@ impl Key {
         self.schema["x-none"] == true
     }
 
+    /// Whether it can be stated only in a scene that has a ground.
+    pub fn needs_ground(&self) -> bool {
+        self.schema["x-needs-ground"] == true
+    }
+
     /// The value that it gets when it is ticked.
     pub fn initial(&self, name_in: &dyn Fn(List) -> String) -> Value {
         self.schema["examples"].get(0).cloned().unwrap_or_else(|| self.kind.blank(name_in))

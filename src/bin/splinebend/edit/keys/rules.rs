@@ -11,6 +11,16 @@ fn is_stated(values: &Values, name: &str) -> bool {
     values.get(name).is_some_and(|value| *value != false)
 }
 
+/// A condition of the schema is `key`, which holds if that is stated, or `key=value`.
+fn holds(condition: &str, values: &Values) -> bool {
+    match condition.split_once('=') {
+        Some((name, wanted)) => {
+            values.get(name).is_some_and(|value| value == wanted || wanted == "false" && *value == false)
+        }
+        None => is_stated(values, condition),
+    }
+}
+
 impl Key {
     /// Whether it can be stated in an object, if need be in place of another of the object's `keys`.
     pub fn is_offered(&self, keys: &[Key], values: &Values) -> bool {
@@ -20,18 +30,20 @@ impl Key {
     }
 
     fn applies(&self, values: &Values) -> bool {
-        let holds = |condition: &str| match condition.split_once('=') {
-            Some((name, wanted)) => values.get(name).is_some_and(|value| value == wanted),
-            None => is_stated(values, condition),
-        };
-        self.schema.get("x-with").is_none_or(|conditions| words(conditions).any(holds))
+        self.schema
+            .get("x-with")
+            .is_none_or(|conditions| words(conditions).any(|condition| holds(condition, values)))
     }
 
-    /// Whether another key is stated, and cannot be together with this one.
+    /// Whether another key, as it is stated, cannot be together with this one.
     fn clashes_with(&self, other: &Key, values: &Values) -> bool {
-        let replaces =
-            |key: &Key, other: &Key| words(&key.schema["x-in-place-of"]).any(|name| name == other.name);
-        is_stated(values, other.name) && (replaces(self, other) || replaces(other, self))
+        let ruled_out = |by: &Key, key: &Key| {
+            words(&by.schema["x-in-place-of"]).find(|condition| condition.split('=').next() == Some(key.name))
+        };
+        let is_ruled_out = ruled_out(other, self)
+            .is_some_and(|condition| condition == self.name || holds(condition, values));
+        is_ruled_out && is_stated(values, other.name)
+            || ruled_out(self, other).is_some_and(|condition| holds(condition, values))
     }
 }
 
@@ -55,7 +67,7 @@ impl SetAside {
         let untouched = Vec::from_iter(keys.iter().filter(is_untouched));
         // Each key that goes or returns may take others with it, so the keys are gone through until none does.
         while let Some(key) =
-            untouched.iter().find(|key| is_stated(new, key.name) && fits(key, old) && !fits(key, new))
+            untouched.iter().find(|key| new.contains_key(key.name) && fits(key, old) && !fits(key, new))
         {
             self.0.extend(new.remove(key.name).map(|value| (path_of(key), value)));
         }

@@ -118,8 +118,11 @@ impl Drag {
                 return nodes::change(&mut nodes[self.node], &(&Node::from(held)).into(), &(&moved).into());
             }
             let from = DVec3::from(held.position);
-            let offset = grid.snap(from + offset, from) - from;
-            for &index in selected.iter().filter(|_| offset != DVec3::ZERO) {
+            let offset = grid.snap_move(from, from + offset) - from;
+            if offset == DVec3::ZERO {
+                return Ok(());
+            }
+            for &index in selected.iter() {
                 nodes[index].position = node_at(DVec3::from(nodes[index].position) + offset).position;
             }
             Ok(())

@@ -5,6 +5,7 @@ use glam::{DVec2, DVec3};
 use super::drag::Constraint;
 use super::picking::REACH;
 use crate::Result;
+use crate::edit::items::Item;
 use crate::edit::orbit::Orbit;
 use crate::edit::surface::{Grid, landing, on_ground};
 use crate::edit::workbench::Workbench;
@@ -61,11 +62,15 @@ impl Drawing {
                 Some(&[.., last]) if is_on(last) => return Ok(None),
                 Some(&[first, _, _, ..]) if is_on(first) => {
                     return bench.draft.step(|document, _| {
-                        document.splines.get_mut(name).into_iter().for_each(|keys| keys.closed = Some(true));
+                        document.splines.get_mut(name).ok_or("the spline has gone")?.closed = Some(true);
                         Ok(None)
                     });
                 }
-                _ => nodes::add(&mut bench.draft, Some(point()?))?,
+                _ => {
+                    // With the first node selected, that end would grow.
+                    bench.draft.select(Item::Spline(name.clone()));
+                    nodes::add(&mut bench.draft, Some(point()?))?;
+                }
             },
         }
         Ok(bench.draft.selection().spline().map(|name| Self::Spline(name.into())))
@@ -87,5 +92,5 @@ pub fn beyond_end(
         return landing(bench.stage(), orbit, grid, pointer, end.y);
     }
     let constraint = constraint.for_nodes(guide.keys.nodes.as_ref()?, guide.ground.is_some(), orbit);
-    Some(grid.snap(end + constraint.offset(orbit, end, pointer)?, end))
+    Some(grid.snap_move(end, end + constraint.offset(orbit, end, pointer)?))
 }

@@ -118,7 +118,7 @@ fn curve_at<'a>(
 }
 
 /// The index in the file of the bend whose mesh is in front at the pointer.
-fn bend_at(bench: &Workbench, orbit: &Orbit, pointer: DVec2) -> Option<usize> {
+pub fn bend_at(bench: &Workbench, orbit: &Orbit, pointer: DVec2) -> Option<usize> {
     let (stage, eye) = (bench.stage(), orbit.eye());
     let parts = stage
         .bends
@@ -177,6 +177,13 @@ pub fn select_within(bench: &mut Workbench, orbit: &Orbit, [from, to]: [DVec2; 2
     let found = bench.guides().iter().map(of_spline).filter(|found| !found.nodes.is_empty());
     let best = found.max_by_key(|found| (found.item == bench.draft.selection().item, found.nodes.len()));
     bench.draft.select(best.unwrap_or_else(|| bench.draft.selection().item.clone().into()));
+}
+
+/// Relative to the stage's origin. It holds the nodes too, which are all that a scene shows if it cannot be built.
+pub fn whole_extent(bench: &Workbench) -> Extent {
+    let stage = bench.stage();
+    let nodes = bench.guides().values().flat_map(|guide| &guide.nodes);
+    stage.extent.including(nodes.map(|node| (node - stage.origin).as_vec3()))
 }
 
 /// Relative to the stage's origin. `None` if nothing that is drawn is selected.

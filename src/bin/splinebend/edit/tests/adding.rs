@@ -66,6 +66,9 @@ fn a_road_with_posts_needs_no_key_to_be_set_and_all_of_it_undoes() {
         json!({ "mesh": "tile", "spline": "path", "fill": "fit", "slice": 0.02, "carve": {} })
     );
     assert_eq!(scene["bends"][1]["place"], json!({ "every": 4 }));
+
+    desk.bench.draft.step(|document, _| Item::Mesh("hills".into()).remove(document)).unwrap();
+    assert!(desk.settle().fault().is_none() && desk.bench.stage().ground.is_none());
     desk.undo_all();
     assert_eq!(desk.text(), empty);
 }

@@ -91,7 +91,8 @@ fn a_files_paths_become_nodes_with_the_same_result() {
     desk.undo();
 
     desk.change_on_disk("plan.csv", "path,x,y,z\na,0,0,0\na,9,0,0\nb,0,0,7\nb,5,0,7\nb,9,0,9\n");
-    let vertices = desk.bench.stage().vertices;
+    desk.set(spline("plan"), json!({ "columns": { "path": "path" } }));
+    let vertices = desk.settle().stage().vertices;
     desk.make_nodes("plan");
     let names = Vec::from_iter(desk.bench.draft.document().splines.iter().map(|(name, _)| name));
     assert_eq!(names, ["plan/a", "side/a", "plan/b", "side/b"]);
@@ -100,13 +101,16 @@ fn a_files_paths_become_nodes_with_the_same_result() {
 
 #[test]
 fn a_map_stays_where_it_was_when_another_becomes_nodes() {
-    let mut desk =
-        Desk::with(r#"{ "version": 2, "splines": { "a": { "file": "a.csv" }, "b": { "file": "b.csv" } } }"#);
+    let mut desk = Desk::with(
+        r#"{ "version": 2, "splines": { "a": { "file": "a.csv" }, "b": { "file": "b.csv" }, "far": { "file": "far.csv" } } }"#,
+    );
     desk.change_on_disk("a.csv", "lat,lon\n50,8\n50.001,8\n");
     desk.change_on_disk("b.csv", "lat,lon\n50,8.002\n50.001,8.002\n");
-    let before = desk.built("b");
+    desk.change_on_disk("far.csv", "lat,lon\n-30,100\n-30.001,100\n");
+    let (before, far) = (desk.built("b"), desk.built("far"));
     desk.make_nodes("a");
     assert!(before.nodes()[0].position[0] > 100.0 && desk.built("b").nodes() == before.nodes());
+    assert_eq!(desk.built("far").nodes(), far.nodes());
 }
 
 #[test]
@@ -163,4 +167,31 @@ fn warnings_follow_the_edits() {
     });
     edited.unwrap();
     assert_eq!(inside_out(&mut desk), Some((0, true)));
+}
+
+#[test]
+fn bends_that_share_a_name_are_told_apart_by_their_splines() {
+    let other = r#"{ "mesh": "post", "spline": "plan", "place": "nodes" }, { "mesh": "bar", "spline": "plan", "between": ["post"] }"#;
+    let mut desk = Desk::with(FENCE.replace(r#"{ "mesh": "bar", "spline": "plan", "name": "top" }"#, other));
+    let between = |desk: &Desk| {
+        Vec::from_iter(desk.bench.draft.document().bends.iter().flat_map(|bend| bend.between.clone()))
+    };
+    desk.rename(Item::Bend(0), "row").unwrap();
+    assert_eq!(between(&desk), ["row", "post"]);
+    desk.undo();
+    desk.remove(Item::Bend(0));
+    assert_eq!((between(&desk), desk.settle().fault()), (vec!["post".into()], None));
+}
+
+#[test]
+fn a_key_that_says_no_goes_when_it_is_ruled_out() {
+    let mut desk = Desk::new();
+    let bar = || Item::Mesh("bar".into());
+    let outline = json!([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0]]);
+    desk.set(bar(), json!({ "extrude": { "points": outline, "closed": false } }));
+    desk.set(bar(), json!({ "extrude": { "points": outline, "closed": false, "shape": "tube" } }));
+    desk.set(Item::Bend(1), json!({ "rigid": false, "corner": "cut" }));
+    desk.set(Item::Bend(1), json!({ "place": "nodes" }));
+    assert_eq!(desk.json()["meshes"]["bar"], json!({ "extrude": { "shape": "tube" } }));
+    assert_eq!(desk.settle().fault(), None);
 }

@@ -106,3 +106,13 @@ fn a_number_that_a_file_cannot_hold_changes_nothing() {
     assert!(edited.and_then(|()| desk.bench.draft.commit()).is_err());
     assert!(!desk.bench.draft.has_unsaved_edits() && !desk.bench.draft.can_travel(Direction::Undo));
 }
+
+#[test]
+fn stating_handles_keeps_the_shape() {
+    let mut desk = Desk::new();
+    let before = desk.road();
+    desk.select_nodes(0..4);
+    nodes::state_handles(&mut desk.bench.draft).unwrap();
+    assert!(desk.road().nodes().iter().all(|node| node.handle_in.is_some() && node.handle_out.is_some()));
+    assert!((desk.road().length() - before.length()).abs() < 1e-9 && desk.text().contains("[2.0, 0, 0]"));
+}

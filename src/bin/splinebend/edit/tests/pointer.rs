@@ -112,11 +112,11 @@ fn selected_nodes_move_together_and_the_held_one_snaps() {
 #[test]
 fn a_click_selects_the_bend_in_front_or_a_bare_curve_or_the_scene() {
     let mut desk = Desk::with(
-        SCENE.replace("\"plan\": {", r#""high": { "from": "plan", "offset": { "up": 4 } }, "plan": {"#),
+        SCENE.replace("\"plan\": {", r#""high": { "from": "plan", "offset": { "up": 9 } }, "plan": {"#),
     );
     assert_eq!(desk.click([15.0, 0.5, 10.2], false, false).item, Item::Bend(1));
     assert_eq!(desk.click(desk.road().station_at(6.5).unwrap().position, false, false).item, Item::Bend(0));
-    assert_eq!(desk.click([27.0, 4.0, 10.0], false, false).item, spline("high"));
+    assert_eq!(desk.click([27.0, 9.0, 10.0], false, false).item, spline("high"));
     assert_eq!(desk.click([15.0, 0.0, 14.0], false, false).item, Item::Scene);
 }
 

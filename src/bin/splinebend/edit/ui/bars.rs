@@ -40,6 +40,12 @@ impl Editor {
         });
     }
 
+    /// A message with the file that it names given as the scene gives it, and not in full.
+    pub(super) fn shortened(&self, message: &str) -> String {
+        let folder = self.bench.draft.folder().join("").display().to_string();
+        message.strip_prefix(&folder).unwrap_or(message).into()
+    }
+
     /// It keeps to one line, since a taller bar would shift the view.
     pub(super) fn show_status(&self, ui: &mut Ui) {
         ui.horizontal(|ui| {
@@ -80,7 +86,7 @@ impl Editor {
             None => {}
         }
         let vertices = self.bench.stage().vertices;
-        if let Some(why) = self.bench.fault() {
+        if let Some(why) = self.bench.fault().map(|why| self.shortened(why)) {
             notices.push((
                 RichText::new(format!(
                     "Showing the last scene that could be built. Mend this, or undo:\n{why}"

@@ -12,7 +12,7 @@ use crate::Result;
 use crate::edit::adding::{self, Role};
 use crate::edit::draft::{Direction, Selection};
 use crate::edit::items::Item;
-use crate::edit::pointer::{Drawing, selection_extent};
+use crate::edit::pointer::{Drawing, selection_extent, whole_extent};
 use crate::edit::{jobs, nodes};
 use crate::messages::counted;
 
@@ -84,20 +84,30 @@ const SHORTCUTS: [(Command, Modifiers, Key); 24] = [
 ];
 
 impl Command {
-    /// Those whose keys were pressed. A text field keeps the keys that mean something in it.
+    /// Those whose keys were pressed, in order. A text field keeps the keys that mean something in it.
     pub fn pressed(ui: &Ui) -> Vec<Self> {
-        let is_typing = ui.ctx().text_edit_focused();
-        if !is_typing {
+        let (is_typing, mut pressed) = (ui.ctx().text_edit_focused(), Vec::new());
+        let mut take = |event: &Event| {
+            let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return false };
+            let found = SHORTCUTS
+                .into_iter()
+                .find(|shortcut| key == shortcut.2 && modifiers.matches_logically(shortcut.1));
+            let Some((command, ..)) = found.filter(|(command, ..)| !is_typing || command.interrupts_typing())
+            else {
+                return false;
+            };
             // Holding Delete must not eat one node after another.
-            let is_repeat = |event: &Event| matches!(event, Event::Key { repeat: true, modifiers, .. } if modifiers.is_none());
-            ui.input_mut(|input| input.events.retain(|event| !is_repeat(event)));
-        }
-        let pressed = SHORTCUTS.into_iter().filter(|(command, modifiers, key)| {
-            (!is_typing
-                || matches!(command, Self::Choose(_) | Self::Save | Self::Bake | Self::Quit | Self::FindKey))
-                && ui.input_mut(|input| input.consume_key(*modifiers, *key))
-        });
-        pressed.map(|(command, ..)| command).collect()
+            if !repeat || matches!(command, Self::Undo | Self::Redo) {
+                pressed.push(command);
+            }
+            true
+        };
+        ui.input_mut(|input| input.events.retain(|event| !take(event)));
+        pressed
+    }
+
+    fn interrupts_typing(&self) -> bool {
+        matches!(self, Self::Choose(_) | Self::Save | Self::Bake | Self::Quit | Self::FindKey)
     }
 
     fn label(&self) -> String {
@@ -173,6 +183,10 @@ impl Editor {
             Command::Bake => self.baking.is_none(),
             Command::Choose(_) => self.dialog.is_none(),
             Command::MakeNodes => self.conversion.is_none(),
+            // A new bend's keys depend on its mesh's size, so a mesh that is still being read has to wait.
+            Command::AddBend { mesh, .. } => {
+                self.bench.stage().mesh_bounds.contains_key(mesh) || self.bench.fault().is_some()
+            }
             Command::DeleteNodes => !draft.selection().nodes.is_empty(),
             _ => true,
         }
@@ -238,10 +252,10 @@ impl Editor {
             Command::DeleteNodes => nodes::delete(&mut bench.draft)?,
 
             Command::FrameSelection => {
-                let (stage, selected) = (bench.stage(), selection_extent(bench)?);
-                viewport.orbit.frame(selected.as_ref().unwrap_or(&stage.extent), stage.origin);
+                let extent = selection_extent(bench)?.unwrap_or_else(|| whole_extent(bench));
+                viewport.orbit.frame(&extent, bench.stage().origin);
             }
-            Command::FrameAll => viewport.orbit.frame(&bench.stage().extent, bench.stage().origin),
+            Command::FrameAll => viewport.orbit.frame(&whole_extent(bench), bench.stage().origin),
             Command::FromFront => viewport.orbit.look_from(0.0, 0.0),
             Command::FromSide => viewport.orbit.look_from(FRAC_PI_2, 0.0),
             Command::FromAbove => viewport.orbit.look_from(0.0, FRAC_PI_2),

@@ -92,7 +92,8 @@ impl Editor {
         });
         ui.menu_button("+ Bend", |ui| {
             let Some(spline) = spline.filter(|_| meshes_to_bend(&document).next().is_some()) else {
-                return drop(ui.label("A bend needs a mesh and a spline. Add those first."));
+                ui.label("A bend needs a mesh and a spline. Add those first.");
+                return;
             };
             ScrollArea::vertical().show(ui, |ui| {
                 for mesh in meshes_to_bend(&document) {
@@ -111,10 +112,8 @@ impl Editor {
             ui.separator();
             ui.strong("Warnings");
         }
-        // A note names its file in full, which a narrow panel has no room for.
-        let folder = format!("{}{}", self.bench.draft.folder().display(), std::path::MAIN_SEPARATOR);
         for note in stage.notes.iter().take(WARNINGS_SHOWN) {
-            ui.label(note.strip_prefix(&folder).unwrap_or(note));
+            ui.label(self.shortened(note));
         }
         for StagedWarning { bend, spline, warning } in stage.warnings.iter().take(WARNINGS_SHOWN) {
             let text = RichText::new(format!("{}: {warning}", stage.document.bends[*bend].name()));

@@ -169,7 +169,9 @@ impl Editor {
             }
         };
         self.bench = Workbench::new(draft, self.bench.options)?;
-        (self.output, self.panel, self.conversion) = (None, Default::default(), None);
+        // What was asked for or agreed to was for the other scene.
+        (self.output, self.replaceable, self.conversion, self.dialog) = (None, None, None, None);
+        self.panel = Default::default();
         self.viewport.reset();
         Ok(())
     }
@@ -182,21 +184,23 @@ impl Editor {
         }
         let modal = Modal::new(ui.make_persistent_id("leaving")).show(ui.ctx(), |ui| {
             ui.heading("Save your edits first?");
-            let buttons =
+            let [save, discard, cancel] =
                 ui.horizontal(|ui| ["Save", "Discard", "Cancel"].map(|label| ui.button(label))).inner;
             if ui.memory(|memory| memory.focused().is_none()) {
-                buttons[0].request_focus();
+                save.request_focus();
             }
-            buttons.map(|button| button.clicked())
+            [save, discard, cancel].map(|button| button.clicked())
         });
-        match modal.inner {
-            [true, ..] if self.bench.draft.path().is_none() => {
-                self.waiting.push(Command::Choose(Purpose::SaveAs(Some(leaving))))
-            }
-            [true, ..] => self.bench.draft.save().and_then(|()| self.leave(leaving, ui))?,
-            [_, true, _] => self.leave(leaving, ui)?,
-            [.., false] if !modal.should_close() => self.asking = Some(leaving),
-            _ => {}
+        let [saves, discards, cancels] = modal.inner;
+        if saves && self.bench.draft.path().is_none() {
+            self.waiting.push(Command::Choose(Purpose::SaveAs(Some(leaving))));
+        } else if saves {
+            self.bench.draft.save()?;
+            self.leave(leaving, ui)?;
+        } else if discards {
+            self.leave(leaving, ui)?;
+        } else if !cancels && !modal.should_close() {
+            self.asking = Some(leaving);
         }
         Ok(())
     }

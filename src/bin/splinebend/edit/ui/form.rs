@@ -10,10 +10,10 @@ use crate::edit::items::listed;
 use crate::edit::keys::{Choice, FileKind, Key, Kind, List, Values};
 
 /// In points.
-pub const ROW_HEIGHT: f32 = 18.0;
+const ROW_HEIGHT: f32 = 20.0;
 const LABEL_WIDTH: f32 = 118.0;
 const INDENT: f32 = 14.0;
-const TEXT_WIDTH: f32 = 150.0;
+const TEXT_WIDTH: f32 = 140.0;
 
 pub struct Form<'a> {
     pub document: &'a Document,
@@ -33,13 +33,22 @@ impl Form<'_> {
     }
 
     fn object(&mut self, ui: &mut Ui, path: &str, keys: &[Key], values: &mut Values, shows_all: bool) {
-        for key in keys.iter().filter(|key| !matches!(key.kind, Kind::Items)) {
+        let is_enabled = |key: &Key| {
+            values.contains_key(key.name)
+                || key.is_offered(keys, values) && (self.document.ground.is_some() || !key.needs_ground())
+        };
+        let mut rows = Vec::from_iter(
+            keys.iter().filter(|key| !matches!(key.kind, Kind::Items)).map(|key| (key, is_enabled(key))),
+        );
+        // Those that do not apply go last.
+        rows.sort_by_key(|(_, is_enabled)| !is_enabled);
+        for (key, is_enabled) in rows {
             let is_wanted = shows_all || key.name.contains(self.filter);
             if !is_wanted && !self.has_wanted_key(&key.kind) {
                 continue;
             }
             let path = format!("{path}/{}", key.name);
-            let is_enabled = values.contains_key(key.name) || key.is_offered(keys, values);
+
             ui.push_id(key.name, |ui| {
                 ui.add_enabled_ui(is_enabled, |ui| ui.horizontal_top(|ui| self.row(ui, &path, key, values)));
                 if let (Kind::Object(inner), Some(Value::Object(values))) =
@@ -74,13 +83,20 @@ impl Form<'_> {
         );
         if label.inner.on_hover_text(key.help()).on_disabled_hover_text(key.help()).changed() {
             match is_stated {
+                true if key.name == "name" => {
+                    values.insert(key.name.into(), self.own_name.map_or("", |(_, name)| name).into())
+                }
                 true => values.insert(key.name.into(), key.initial(&|list| self.first_name(list))),
                 false => values.remove(key.name),
             };
         }
-        match values.get_mut(key.name).filter(|_| !matches!(key.kind, Kind::Object(_))) {
-            Some(value) => drop(ui.vertical(|ui| self.value(ui, path, key, &key.kind, value))),
-            None => drop(ui.add(Label::new(RichText::new(key.help()).weak()).truncate())),
+        if let Some(value) = values.get_mut(key.name).filter(|_| !matches!(key.kind, Kind::Object(_))) {
+            ui.vertical(|ui| self.value(ui, path, key, &key.kind, value));
+        } else {
+            ui.horizontal(|ui| {
+                ui.set_min_height(ROW_HEIGHT);
+                ui.add(Label::new(RichText::new(key.help()).weak()).truncate());
+            });
         }
     }
 
@@ -109,7 +125,9 @@ impl Form<'_> {
                 }
             }
             Kind::Numbers { .. } => {
-                value.as_array_mut().into_iter().for_each(|all| self.numbers(ui, key, all, false))
+                if let Some(all) = value.as_array_mut() {
+                    self.numbers(ui, key, all, false);
+                }
             }
             Kind::Text | Kind::File(_) => {
                 if let Some(typed) = text_field(ui, value.as_str().unwrap_or_default()) {
@@ -177,7 +195,9 @@ impl Form<'_> {
                 }
             });
         }
-        removed.map(|index| items.remove(index));
+        if let Some(index) = removed {
+            items.remove(index);
+        }
         if count.is_none() && ui.button("+").on_hover_text("Add another").clicked() {
             items.push(items.last().cloned().unwrap_or_else(|| of.blank(&|list| self.first_name(list))));
         }
@@ -209,8 +229,6 @@ impl Form<'_> {
             let step = match key.unit() {
                 _ if is_whole => 0.1,
                 "°" => 1.0,
-                // A tolerance or a rail's width may be far smaller than a point of the view.
-                "units" if old != 0.0 => self.distance_step.min(10f64.powf(old.abs().log10().floor() - 1.0)),
                 "units" => self.distance_step,
                 _ => 0.01,
             };
@@ -241,10 +259,12 @@ fn combo_box(shown: String) -> ComboBox<'static> {
 
 /// `step` is the change for each point dragged. Typing counts only once it is finished.
 pub fn number(value: &mut f64, step: f64, is_whole: bool) -> DragValue<'_> {
-    let (old, decimals) = (*value, if is_whole { 0 } else { (2.0 - step.log10()).clamp(1.0, 15.0) as usize });
-    let shown = move |value: f64| match decimals {
-        0 => format!("{value:.0}"),
-        _ => format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned(),
+    // A value that is smaller than a step still shows three digits.
+    let (old, finest) = (*value, if *value == 0.0 { step } else { step.min(value.abs()) });
+    let decimals = (2.0 - finest.log10().floor()).clamp(1.0, 15.0) as usize;
+    let shown = move |value: f64| match is_whole {
+        true => format!("{value:.0}"),
+        false => format!("{value:.decimals$}").trim_end_matches('0').trim_end_matches('.').to_owned(),
     };
     // Leaving a field parses it, and what it shows is rounded.
     let parsed = move |text: &str| {

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 
 use commands::Command;
 use dialogs::{Dialog, Leaving};
-use eframe::egui::{self, Rect, Ui, ViewportCommand};
+use eframe::egui::{self, Color32, Rect, Ui, ViewportCommand};
 use eframe::egui_wgpu::{WgpuSetup, WgpuSetupCreateNew};
 use eframe::wgpu;
 use panel::PanelState;
@@ -31,8 +31,11 @@ use crate::{Result, messages};
 const POLL_FILES: Duration = Duration::from_millis(300);
 const POLL_WORK: Duration = Duration::from_millis(15);
 /// In points. If the panels grew with their contents, the view would shift under a drag.
-const CONTENTS_WIDTH: f32 = 200.0;
+const CONTENTS_WIDTH: f32 = 210.0;
 const PANEL_WIDTH: f32 = 370.0;
+/// egui's own red and grey are hard to read on its dark panels.
+const ERROR: Color32 = Color32::from_rgb(255, 130, 120);
+const HELP: Color32 = Color32::from_gray(135);
 
 pub fn run(bench: Workbench) -> Result<()> {
     let mut options = eframe::NativeOptions::default();
@@ -47,6 +50,11 @@ pub fn run(bench: Workbench) -> Result<()> {
     });
     let start: eframe::AppCreator = Box::new(|context| {
         let gpu = context.wgpu_render_state.clone().ok_or("the window has no GPU device")?;
+        context.egui_ctx.set_theme(egui::Theme::Dark);
+        context.egui_ctx.all_styles_mut(|style| {
+            style.visuals.error_fg_color = ERROR;
+            style.visuals.weak_text_color = Some(HELP);
+        });
         Ok(Box::new(Editor::new(bench, Viewport::new(gpu)?)))
     });
     eframe::run_native("splinebend", options, start).map_err(|error| {
@@ -89,28 +97,27 @@ impl eframe::App for Editor {
         if pressed_at.is_some() {
             self.status = Ok(String::new());
         }
+        let is_typing = ui.ctx().text_edit_focused();
         let is_asking = self.asking.is_some();
         let commands =
             if is_asking || self.viewport.is_dragging() { Vec::new() } else { Command::pressed(ui) };
-        let is_leaving =
-            is_asking || !commands.is_empty() || pressed_at.is_some_and(|at| !self.panel_rect.contains(at));
-        let was_typing = is_leaving && ui.ctx().text_edit_focused();
-        // The keys that end a drawing also end typing.
-        let is_typing = ui.ctx().text_edit_focused();
+        let is_pressed_elsewhere =
+            pressed_at.is_some_and(|at| !self.panel_rect.contains(at) && at.y >= self.panel_rect.top());
+        let ends_typing = is_typing && (is_asking || is_pressed_elsewhere || !commands.is_empty());
 
         egui::Panel::top("commands").show(ui, |ui| self.show_commands(ui));
         egui::Panel::bottom("status").show(ui, |ui| self.show_status(ui));
         egui::Panel::left("contents")
             .resizable(false)
             .exact_size(CONTENTS_WIDTH)
-            .show(ui, |ui| self.show_contents(ui));
+            .show(ui, |ui| self.show_contents(&mut confined(ui)));
         let panel = egui::Panel::right("keys")
             .resizable(false)
             .exact_size(PANEL_WIDTH)
-            .show(ui, |ui| self.show_panel(ui));
+            .show(ui, |ui| self.show_panel(&mut confined(ui)));
         self.panel_rect = panel.response.rect;
         self.waiting.extend(commands);
-        if was_typing {
+        if ends_typing {
             // The field has had its last keys, and applies them when it next finds the focus gone.
             ui.memory_mut(|memory| memory.stop_text_input());
         } else {
@@ -136,7 +143,7 @@ impl eframe::App for Editor {
         let has_changed =
             !Arc::ptr_eq(&shown.0, self.bench.draft.document()) || shown.1 != *self.bench.draft.selection();
         ui.ctx().request_repaint_after(match self.bench.building() {
-            _ if has_changed || was_typing || !self.waiting.is_empty() => Duration::ZERO,
+            _ if has_changed || ends_typing || !self.waiting.is_empty() => Duration::ZERO,
             // A long build needs its cores more than its progress bar needs frames.
             Some(task) if task.progress().is_none() => POLL_WORK,
             _ => POLL_FILES,
@@ -221,4 +228,10 @@ impl Editor {
             self.title = title;
         }
     }
+}
+
+/// All the room of a panel, which contents that are too wide cannot then push wider.
+fn confined(panel: &mut Ui) -> Ui {
+    let (room, _) = panel.allocate_exact_size(panel.available_size(), egui::Sense::hover());
+    panel.new_child(egui::UiBuilder::new().max_rect(room))
 }

@@ -1,7 +1,10 @@
 //! The panel on the right: the keys of whatever is selected.
 
-use eframe::egui::{Id, ScrollArea, TextEdit, Ui};
+use std::sync::{Arc, Weak};
+
+use eframe::egui::{Id, Label, RichText, ScrollArea, TextEdit, Ui};
 use glam::DVec3;
+use splinebend::io::Document;
 use splinebend::io::document::NodeKeys;
 
 use super::Editor;
@@ -9,7 +12,7 @@ use super::commands::Command;
 use super::dialogs::Purpose;
 use super::form::{Form, text_field};
 use crate::Result;
-use crate::edit::items::{Item, from_values, to_values};
+use crate::edit::items::{Item, from_values, listed, to_values};
 use crate::edit::keys::{Key, NODE, SetAside, Values};
 use crate::edit::nodes::{self, node_at};
 use crate::messages::counted;
@@ -20,6 +23,8 @@ pub struct PanelState {
     item: Item,
     pub filter: String,
     set_aside: SetAside,
+    /// The keys as the panel last left them. After any other change, what it set aside may belong to another item.
+    left: Weak<Document>,
 }
 
 pub fn filter_id() -> Id {
@@ -33,7 +38,12 @@ impl Editor {
             self.panel = PanelState { item: item.clone(), ..PanelState::default() };
         }
         ui.add_space(4.0);
-        ui.push_id(&item, |ui| self.show_heading(ui, &item));
+        // Widgets are known by the item's place and not its name, so that a click which ends a renaming is not lost.
+        let document = self.bench.draft.document();
+        let place = item.name(document).map(|(list, _)| {
+            (list as u8, listed(document, list).iter().position(|(other, _)| *other == item))
+        });
+        ui.push_id(place, |ui| self.show_heading(ui, &item));
         ui.add(
             TextEdit::singleline(&mut self.panel.filter)
                 .id(filter_id())
@@ -41,8 +51,8 @@ impl Editor {
                 .desired_width(f32::INFINITY),
         );
         ui.separator();
-        ScrollArea::both().id_salt(&item).auto_shrink(false).show(ui, |ui| {
-            let shown = self.show_node(ui).and(ui.push_id(&item, |ui| self.show_keys(ui, &item)).inner);
+        ScrollArea::both().id_salt(place).auto_shrink(false).show(ui, |ui| {
+            let shown = self.show_node(ui).and(ui.push_id(place, |ui| self.show_keys(ui, &item)).inner);
             self.report(shown);
         });
     }
@@ -64,7 +74,7 @@ impl Editor {
             }
         });
         ui.horizontal(|ui| {
-            ui.weak(self.summary(item));
+            ui.add(Label::new(RichText::new(self.summary(item)).weak()).truncate());
             if matches!(item, Item::Spline(_)) && self.bench.draft.selected_spline_nodes().is_empty() {
                 self.buttons(ui, &[Command::MakeNodes]);
             }
@@ -75,10 +85,7 @@ impl Editor {
     fn summary(&self, item: &Item) -> String {
         let stage = self.bench.stage();
         match item {
-            Item::Scene => format!(
-                "{} when bent. Distances are in the scene's own unit.",
-                counted(stage.vertices as usize, "vertex", "vertices")
-            ),
+            Item::Scene => format!("{} when bent", counted(stage.vertices as usize, "vertex", "vertices")),
             Item::Mesh(name) => stage.mesh_bounds.get(name).map_or(String::new(), |[low, high]| {
                 let DVec3 { x, y, z } = high - low;
                 format!("{x:.3} long, {y:.3} high and {z:.3} wide")
@@ -124,8 +131,13 @@ impl Editor {
         if new == old {
             return Ok(());
         }
+        if !self.panel.left.ptr_eq(&Arc::downgrade(self.bench.draft.document())) {
+            self.panel.set_aside = SetAside::default();
+        }
         self.panel.set_aside.settle(item.keys(), &old, &mut new);
-        self.bench.draft.edit(|document, _| item.set_values(document, new))
+        self.bench.draft.edit(|document, _| item.set_values(document, new))?;
+        self.panel.left = Arc::downgrade(self.bench.draft.document());
+        Ok(())
     }
 
     /// The keys of the node that was selected last. A change to them is made in every selected node.
@@ -141,16 +153,19 @@ impl Editor {
         });
         let old = self.bench.draft.selected_spline_nodes()[index].clone();
         let values = to_values(&old)?;
-        let mut new = ui
+        let new = ui
             .push_id((&selection.item, index), |ui| self.show_form(ui, &selection.item, &NODE, &values))
             .inner;
         ui.separator();
         if new == values {
             return Ok(());
         }
-        self.state_present_handles(index, &values, &mut new);
         let new: NodeKeys = from_values(new)?;
         let moved = DVec3::from(new.position) - DVec3::from(old.position);
+        let count_handles = |node: &NodeKeys| node.handle_in.iter().chain(&node.handle_out).count();
+        if count_handles(&new) > count_handles(&old) {
+            return nodes::state_handles(&mut self.bench.draft);
+        }
         nodes::edit(&mut self.bench.draft, |nodes, selected| {
             selected.iter().try_for_each(|&other| {
                 let position = DVec3::from(nodes[other].position);
@@ -161,16 +176,5 @@ impl Editor {
                 Ok(())
             })
         })
-    }
-
-    /// A handle that has just been ticked starts where it already is, so that the curve does not jump.
-    fn state_present_handles(&self, index: usize, old: &Values, new: &mut Values) {
-        let guide = self.bench.draft.selection().spline().and_then(|name| self.bench.guides().get(name));
-        let handles = guide.and_then(|guide| guide.spline.as_ref()?.handles(index).ok());
-        for (name, handle) in ["handle_in", "handle_out"].into_iter().zip(handles.into_iter().flatten()) {
-            if let (None, Some(value)) = (old.get(name), new.get_mut(name)) {
-                *value = node_at(handle.into()).position.into();
-            }
-        }
     }
 }

@@ -7,9 +7,10 @@ use glam::{DVec2, DVec3};
 use super::overlay::Overlay;
 use super::picture::Picture;
 use crate::Result;
+use crate::edit::items::Item;
 use crate::edit::nodes;
 use crate::edit::orbit::Orbit;
-use crate::edit::pointer::{self, Constraint, Drag, Drawing, grip_at, select_within};
+use crate::edit::pointer::{self, Constraint, Drag, Drawing, bend_at, grip_at, select_within, whole_extent};
 use crate::edit::surface::Grid;
 use crate::edit::workbench::Workbench;
 
@@ -28,6 +29,8 @@ pub struct Viewport {
     pub drawing: Option<Drawing>,
     /// Whether to move the camera so as to see everything, once the present keys have been built.
     pub frames_next_stage: bool,
+    /// Until a scene's first build ends the camera has no place, so nothing is drawn over the picture.
+    is_loading: bool,
     gesture: Gesture,
     /// As it was while the button was last down.
     constraint: Constraint,
@@ -52,6 +55,7 @@ impl Viewport {
             shows_guides: true,
             drawing: None,
             frames_next_stage: true,
+            is_loading: true,
             gesture: Gesture::Viewing,
             constraint: Constraint::Natural,
         })
@@ -60,7 +64,7 @@ impl Viewport {
     /// For another scene.
     pub fn reset(&mut self) {
         (self.orbit, self.drawing, self.gesture) = (Orbit::new(self.orbit.size), None, Gesture::Viewing);
-        self.frames_next_stage = true;
+        (self.frames_next_stage, self.is_loading) = (true, true);
     }
 
     pub fn is_dragging(&self) -> bool {
@@ -80,7 +84,8 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, bench: &mut Workbench, is_typing: bool) -> Result<()> {
         let (rect, response) =
             ui.allocate_exact_size(ui.available_size().max(Vec2::splat(1.0)), Sense::click_and_drag());
-        (self.rect, self.orbit.size) = (rect, to_glam(rect.size()));
+        self.rect = rect;
+        self.orbit.size = to_glam(rect.size());
         let is_ended =
             !is_typing && ui.input(|input| input.key_pressed(Key::Enter) || input.key_pressed(Key::Escape));
         self.drawing.take_if(|drawing| is_ended || !drawing.can_go_on(bench));
@@ -88,9 +93,9 @@ impl Viewport {
         bench.update();
         let edited = self.follow_mouse(ui, &response, bench);
         bench.update();
-        if self.frames_next_stage {
-            self.orbit.frame(&bench.stage().extent, bench.stage().origin);
-            self.frames_next_stage = !bench.is_up_to_date() && bench.building().is_some();
+        if self.frames_next_stage && bench.building().is_none() {
+            (self.frames_next_stage, self.is_loading) = (false, false);
+            self.orbit.frame(&whole_extent(bench), bench.stage().origin);
         }
 
         let pixels = (rect.size() * ui.pixels_per_point()).round();
@@ -101,7 +106,9 @@ impl Viewport {
         }
         let pointer =
             response.interact_pointer_pos().or(response.hover_pos()).map(|at| to_glam(at - rect.min));
-        self.draw_overlay(&Overlay { painter, orbit: &self.orbit, corner: rect.min }, bench, pointer);
+        if !self.is_loading {
+            self.draw_overlay(&Overlay { painter, orbit: &self.orbit, corner: rect.min }, bench, pointer);
+        }
         edited.and(drawn)
     }
 
@@ -111,12 +118,12 @@ impl Viewport {
         if stage.ground.is_none() && (self.grid.snaps || self.drawing.is_some() || stage.bends.is_empty()) {
             overlay.grid(self.grid);
         }
-        if self.shows_guides {
-            overlay.guides(bench, pointer.and_then(|pointer| grip_at(bench, orbit, pointer)));
-        }
         if let Some(drawing) = &self.drawing {
             let next = pointer.and_then(|pointer| drawing.next_point(bench, orbit, self.grid, pointer));
             overlay.drawing([drawing.last_point(bench), next]);
+        }
+        if self.shows_guides {
+            overlay.guides(bench, pointer.and_then(|pointer| grip_at(bench, orbit, pointer)));
         }
         if let (Gesture::Selecting(from), Some(to)) = (&self.gesture, pointer) {
             overlay.selection_box([*from, to]);
@@ -181,6 +188,9 @@ impl Viewport {
         let modifiers = ui.input(|input| input.modifiers);
         if let Some(drawing) = &self.drawing {
             self.drawing = drawing.click(bench, &self.orbit, self.grid, pointer)?;
+            Ok(())
+        } else if !self.shows_guides {
+            bench.draft.select(bend_at(bench, &self.orbit, pointer).map(Item::Bend).unwrap_or_default());
             Ok(())
         } else if modifiers.command {
             let at = pointer::beyond_end(bench, &self.orbit, self.grid, pointer, constraint(ui));
