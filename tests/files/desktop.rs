@@ -140,7 +140,7 @@ impl Desktop {
     /// Waits for something to happen. The limit only keeps a failure from hanging.
     #[track_caller]
     pub fn until(&mut self, what: &str, mut has_happened: impl FnMut(&mut Self) -> bool) {
-        for _ in 0..300 {
+        for _ in 0..1200 {
             if has_happened(self) {
                 return;
             }

@@ -5,7 +5,7 @@ use image::imageops::crop_imm;
 use serde_json::{Value, json};
 
 use super::{blocks, check_road, folder};
-use crate::desktop::{Desktop, NODE, SELECTED, is_marker};
+use crate::desktop::{Desktop, NODE, is_marker};
 
 /// The buttons that open menus, and the distance between the rows of a menu, a list or the panel.
 const ADD_MESH: [u32; 2] = [36, 41];

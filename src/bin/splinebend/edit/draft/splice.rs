@@ -1,7 +1,6 @@
 //! Edits to JSON text that leave every other byte as it was.
 //!
-//! `serde_json` finds the parts. The `jsonc-parser` crate would also make the edits, but it spreads an object over
-//! several lines when it gains a key, and a scene keeps each node on one.
+//! `serde_json` finds the parts. `docs/architecture.md` says why no crate makes the edits.
 
 use std::ops::Range;
 

@@ -91,6 +91,7 @@ struct Editor {
 
 impl eframe::App for Editor {
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.bench.update();
         let shown = (self.bench.draft.document().clone(), self.bench.draft.selection().clone());
         let pressed_at =
             ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.any_pressed()));
