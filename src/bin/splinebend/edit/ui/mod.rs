@@ -1,5 +1,6 @@
 //! The editor's window.
 
+mod actions;
 mod bars;
 mod commands;
 mod contents;
