@@ -141,5 +141,4 @@ pub use weld::{Welded, weld};
 #[doc = include_str!("../docs/embedding.md")]
 #[doc = include_str!("../docs/strands.md")]
 #[doc = include_str!("../docs/modelling.md")]
-#[cfg_attr(feature = "io", doc = include_str!("../docs/tutorial-road.md"))]
 struct Manual;

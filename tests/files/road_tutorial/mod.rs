@@ -1,10 +1,14 @@
 //! `docs/tutorial-road.md`, followed by command, and what its result must be.
 
+mod engine;
 #[cfg(all(feature = "editor", target_os = "linux"))]
 mod in_the_editor;
 
+use std::collections::HashSet;
+
 use glam::{DVec3, Vec3Swizzles};
 use splinebend::io::{ReadOptions, Scene};
+use splinebend::wgpu_30::wgpu;
 
 use crate::support::{Folder, repository};
 
@@ -82,4 +86,22 @@ fn gpu_the_commands_make_the_road() {
     }
     check_road(&folder, 2);
     assert!(folder.glb("flat.glb").triangle_count() > 200 && folder.path("preview.png").exists());
+}
+
+#[test]
+#[ignore = "needs a GPU adapter: run scripts/test"]
+fn gpu_the_snippet_loads_the_road() {
+    assert_eq!(Vec::from_iter(blocks("rust")), [include_str!("engine.rs")]);
+    let folder = folder();
+    folder.write("road.json", blocks("json").next().unwrap());
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
+    let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let mut encoder = device.create_command_encoder(&Default::default());
+    let (scene, pool) = engine::load(&folder.path("road.json"), &device, &mut encoder).unwrap();
+    queue.submit([encoder.finish()]);
+    device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
+    let drawn = HashSet::<_>::from_iter(pool.draws().filter_map(|draw| scene.bend_name(draw.bend())));
+    assert_eq!(drawn, HashSet::from(["tile", "post", "rail", "post.2", "rail.2"]));
 }
