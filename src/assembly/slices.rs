@@ -1,6 +1,6 @@
 //! Giving each copy of an assembly the cuts that it needs.
 
-use super::piece::{Assembly, Piece};
+use super::piece::Assembly;
 use crate::analysis::{SliceCounter, check_slices};
 use crate::bend::MeasuredBend;
 use crate::error::{Result, check_distance};
@@ -27,8 +27,8 @@ impl Assembly<'_> {
     /// The assembly with a hard edge at each edge loop that lies on a mitred corner, for one that is not to be sliced.
     #[cfg(feature = "io")]
     pub(crate) fn creased(&self) -> Result<Self> {
-        let has_inner_loops = |piece: &Piece| piece.mesh.index().groups.len() > 2;
-        if self.spline.options().miter_limit.is_none() || !self.pieces.iter().any(has_inner_loops) {
+        let has_inner_loops = || self.pieces.iter().any(|piece| piece.mesh.index().groups.len() > 2);
+        if self.spline.options().miter_limit.is_none() || !has_inner_loops() {
             return Ok(self.clone());
         }
         self.check_vertices()?;
