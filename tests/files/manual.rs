@@ -43,9 +43,11 @@ fn the_manuals_road_bakes_without_a_warning() {
 #[test]
 fn the_manuals_commands_run() {
     let folder = Folder::new();
+    for entry in std::fs::read_dir(repository("examples/scenes")).unwrap().map(Result::unwrap) {
+        let name = format!("examples/scenes/{}", entry.file_name().display());
+        folder.write(&name, std::fs::read(entry.path()).unwrap());
+    }
     for (name, source) in [
-        ("examples/scenes/roots.json", "examples/scenes/roots.json"),
-        ("examples/scenes/root.glb", "examples/scenes/root.glb"),
         ("tile.glb", "examples/scenes/root.glb"),
         ("rail.fbx", "tests/files/samples/sign.fbx"),
         ("path.svg", "tests/files/samples/plan.svg"),
