@@ -1,12 +1,13 @@
 //! The panel of keys, laid out with no window.
 
-use eframe::egui::{Context, RawInput, Shape};
+use eframe::egui::{self, Context, Event, Modifiers, RawInput, Shape};
 use splinebend::io::Document;
 use splinebend::io::document::NodeKeys;
 
 use super::*;
 use crate::edit::items::from_values;
 use crate::edit::keys::{self, Key, Kind, List, Values};
+use crate::edit::ui::commands::Command;
 use crate::edit::ui::form::Form;
 use crate::schema::SCHEMA;
 
@@ -38,11 +39,14 @@ fn all_ticked(keys: &[Key]) -> Values {
         .collect()
 }
 
+fn form<'a>(document: &'a Document, filter: &'a str) -> Form<'a> {
+    Form { document, own_name: None, filter, distance_step: 0.1, wanted_file: None }
+}
+
 /// The texts that a form draws.
 fn texts(keys: &[Key], values: &mut Values, filter: &str) -> Vec<String> {
     let document = Document::default();
-    let mut form =
-        Form { document: &document, own_name: None, filter, distance_step: 0.1, wanted_file: None };
+    let mut form = form(&document, filter);
     let mut output = Context::default().run_ui(RawInput::default(), |ui| form.show(ui, keys, values));
     output.textures_delta.clear();
     let text =
@@ -138,4 +142,35 @@ fn a_search_finds_keys_within_others() {
         ["carve", "falloff", "margin", "fill"].map(|name| shown.contains(&name.into())),
         [true, true, false, false]
     );
+}
+
+#[test]
+fn the_keys_of_a_search_are_no_shortcuts_even_in_the_frame_that_starts_it() {
+    let press =
+        |(modifiers, key)| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers };
+    let keys = [
+        (Modifiers::NONE, egui::Key::H),
+        (Modifiers::COMMAND, egui::Key::F),
+        (Modifiers::NONE, egui::Key::D),
+        (Modifiers::NONE, egui::Key::Backspace),
+    ];
+    let (input, mut pressed) =
+        (RawInput { events: keys.map(press).into(), ..Default::default() }, Vec::new());
+    Context::default().run_ui(input, |ui| pressed.extend(Command::pressed(ui))).textures_delta.clear();
+    assert_eq!(pressed, [Command::ToggleGuides, Command::FindKey]);
+}
+
+#[test]
+fn a_ticked_key_names_the_ground_only_if_there_is_no_other_mesh() {
+    let first_of = |meshes: &str| {
+        let scene = format!(
+            r#"{{"version": 2, "ground": "hills", "meshes": {{{meshes}}}, "splines": {{}}, "bends": []}}"#
+        );
+        form(&Document::parse(&scene).unwrap(), "").first_name(List::Meshes)
+    };
+    assert_eq!(
+        first_of(r#""hills": {"file": "a.obj"}, "tile": {"file": "b.obj"}, "post": {"file": "c.obj"}"#),
+        "tile"
+    );
+    assert_eq!(first_of(r#""hills": {"file": "a.obj"}"#), "hills");
 }

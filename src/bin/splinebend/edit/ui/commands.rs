@@ -77,7 +77,7 @@ const SHORTCUTS: [(Command, Modifiers, Key); 24] = [
 impl Command {
     /// Those whose keys were pressed, in order. A text field keeps the keys that mean something in it.
     pub fn pressed(ui: &Ui) -> Vec<Self> {
-        let (is_typing, mut pressed) = (ui.ctx().text_edit_focused(), Vec::new());
+        let (mut is_typing, mut pressed) = (ui.ctx().text_edit_focused(), Vec::new());
         let mut take = |event: &Event| {
             let &Event::Key { key, pressed: true, repeat, modifiers, .. } = event else { return false };
             let found = SHORTCUTS
@@ -87,6 +87,8 @@ impl Command {
             else {
                 return false;
             };
+            // A slow frame can hold both the shortcut that starts a search and the first keys of the search.
+            is_typing |= command == Self::FindKey;
             // Holding Delete must not eat one node after another.
             if !repeat || matches!(command, Self::Undo | Self::Redo) {
                 pressed.push(command);

@@ -248,8 +248,10 @@ impl Form<'_> {
             .filter(move |&name| self.own_name != Some((list, name)))
     }
 
-    fn first_name(&self, list: List) -> String {
-        self.names(list).next().unwrap_or_default().into()
+    /// The name that a key gets when it is ticked. The ground comes last, since it is slow to bend and seldom meant.
+    pub fn first_name(&self, list: List) -> String {
+        let is_ground = |name: &&str| list == List::Meshes && self.document.ground.as_deref() == Some(name);
+        self.names(list).min_by_key(is_ground).unwrap_or_default().into()
     }
 }
 

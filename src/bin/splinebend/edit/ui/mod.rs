@@ -2,7 +2,7 @@
 
 mod actions;
 mod bars;
-mod commands;
+pub(super) mod commands;
 mod contents;
 mod dialogs;
 pub(super) mod form;
