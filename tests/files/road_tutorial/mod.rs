@@ -8,7 +8,7 @@ use std::collections::HashSet;
 
 use glam::{DVec3, Vec3Swizzles};
 use splinebend::io::{ReadOptions, Scene};
-use splinebend::wgpu_30::wgpu;
+use splinebend::wgpu_30::{open_device, wgpu};
 
 use crate::support::{Folder, repository};
 
@@ -94,10 +94,7 @@ fn gpu_the_snippet_loads_the_road() {
     assert_eq!(Vec::from_iter(blocks("rust")), [include_str!("engine.rs")]);
     let folder = folder();
     folder.write("road.json", blocks("json").next().unwrap());
-    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
-    let adapter = pollster::block_on(instance.request_adapter(&Default::default())).unwrap();
-    let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
-    let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).unwrap();
+    let (device, queue) = open_device().unwrap();
     let mut encoder = device.create_command_encoder(&Default::default());
     let (scene, pool) = engine::load(&folder.path("road.json"), &device, &mut encoder).unwrap();
     queue.submit([encoder.finish()]);
